@@ -50,6 +50,35 @@ def test_code_is_kept_until_a_constant_in_another_file_changes(package):
     assert value_and_compilations(package) == (21, 1)
 
 
+def test_an_edit_that_no_kernel_reads_compiles_nothing(package):
+    value_and_compilations(package)
+    (package / "constants.py").write_text("OTHER = 5\nFACTOR = 2")
+    (package / "scaling.py").write_text("# A remark.\n" + KERNEL)
+    assert value_and_compilations(package) == (14, 0)
+
+
+def test_a_changed_callee_compiles_its_caller_anew(package):
+    callee = "from penumbral.kernels import kernel\n@kernel\ndef factor():\n    return {}"
+    caller = KERNEL.replace("import FACTOR", "import factor").replace("FACTOR", "factor()")
+    (package / "scaling.py").write_text(caller)
+    for factor in (2, 3):
+        (package / "constants.py").write_text(callee.format(factor))
+        assert value_and_compilations(package) == (7 * factor, 1)
+
+
+def test_old_versions_and_unused_kernels_are_pruned(package):
+    cache = package.parent / "cache"
+    cache.mkdir()
+    for name in ("penumbral.gone-1-2.bin", "another.program.bin"):
+        (cache / name).touch()
+        os.utime(cache / name, (0, 0))
+    for factor in range(4):
+        (package / "constants.py").write_text(f"FACTOR = {factor}")
+        value_and_compilations(package)
+    kept = sorted(path.name.split("-")[0] for path in cache.iterdir())
+    assert kept == ["another.program.bin", *["penumbral.scaling.scaled"] * 3]
+
+
 @pytest.mark.parametrize(
     "damage",
     [

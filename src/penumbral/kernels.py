@@ -38,7 +38,7 @@ def kernel(
         no_cfunc_wrapper=True,
     )(function)
     if is_jitted(compiled):
-        compiled._cache = KernelCache(function)
+        compiled._cache = KernelCache(compiled)
     return compiled
 
 
