@@ -1,4 +1,3 @@
-import inspect
 import json
 import shlex
 import shutil
@@ -6,9 +5,7 @@ import shutil
 import pytest
 
 import penumbral as pn
-from penumbral.clustering.options import METHODS
 from penumbral.examples import EXAMPLES, FOLDER
-from penumbral.jobs import JOBS
 from penumbral.render.json_text import json_text
 from penumbral.render.record import repeat_command
 from tests.command import run, run_json, spawn
@@ -52,8 +49,8 @@ def test_a_repeated_list_option_adds_up():
 
 
 def test_a_compared_column_is_not_called_ignored():
-    result = JOBS["cluster"].run(FOLDER / "votes.csv", {"compare": "Party", "ignore": ["budget"]})
-    assert repeat_command(result).endswith("--ignore budget")
+    result = pn.cluster(FOLDER / "votes.csv", compare="Party", ignore=["budget"])
+    assert "--compare party --ignore budget " in repeat_command(result)
     uses = {use["name"]: use["read_as"] for use in json.loads(json_text(result))["columns"]}
     assert (uses["party"], uses["budget"]) == ("compared with the groups", "ignored")
 
@@ -79,20 +76,8 @@ def test_negative_values_are_not_taken_for_flags():
     ],
 )
 def test_the_repeat_command_gives_the_same_result(job, file, options):
-    result = JOBS[job].run(FOLDER / file, options)
+    result = getattr(pn, job)(FOLDER / file, **options)
     assert run_json(*shlex.split(repeat_command(result))[1:]) == json.loads(json_text(result))
-
-
-@pytest.mark.parametrize("job", JOBS.values(), ids=JOBS)
-def test_each_option_is_a_keyword_of_the_library(job):
-    reader = pn.read_series if job.name in ("forecast", "backtest") else pn.read_sets
-    for function, options in ((getattr(pn, job.name), job.settings), (reader, job.reading)):
-        assert {entry.name for entry in options} <= inspect.signature(function).parameters.keys()
-
-
-def test_the_listed_methods_are_those_that_exist():
-    listed = next(entry for entry in JOBS["cluster"].options if entry.name == "method")
-    assert set(listed.choices) == set(METHODS)
 
 
 def test_the_demo_reproduces_both_papers():

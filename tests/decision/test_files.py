@@ -7,9 +7,9 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
+import penumbral as pn
 from penumbral import Family, FuzzyArray, InputError, rank, read_sets, recognise
 from penumbral.decision.methods.table import METHODS
-from penumbral.jobs import JOBS
 from tests.naive import decision as naive
 from tests.paths import INPUTS, LAPTOP_WEIGHTS, LAPTOPS
 from tests.sets.samples import laptops, random_sets
@@ -45,7 +45,7 @@ def panel_options(write):
 def test_experts_terms_and_a_file_of_weights(write):
     weights = write("weights.csv", "criterion,weight\nPrice,1\nquality,3\n")
     options = panel_options(write) | {"weights": weights, "cost": ["price"]}
-    result = JOBS["rank"].run(write("panel.csv", PANEL), options)
+    result = pn.rank(write("panel.csv", PANEL), **options)
     expected = naive.scores("topsis", PANEL_CELLS, [0.75, 0.25], result.family, [1])
     assert_allclose(result.scores, expected)
     assert {path.name for path in result.origin.paths} == {"panel.csv", "terms.csv", "weights.csv"}
@@ -78,7 +78,7 @@ def test_a_pandas_series_of_weights_goes_by_its_names():
 def test_recognition_of_a_panel_in_words(write):
     patterns = write("patterns.csv", "kind,price,quality\nbudget,poor,fair\npremium,good,good\n")
     options = panel_options(write) | {"patterns": patterns}
-    result = JOBS["recognise"].run(write("panel.csv", PANEL), options)
+    result = pn.recognise(write("panel.csv", PANEL), **options)
     assert result.table()["pattern"].to_list() == ["premium", "budget"]
     assert patterns in result.origin.paths
 

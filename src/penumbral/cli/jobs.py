@@ -9,8 +9,8 @@ from typing import Any
 import click
 
 from penumbral.errors import InputError, option
-from penumbral.options.job import Job
-from penumbral.options.option import Option, flag
+from penumbral.jobs import run_job
+from penumbral.options.option import Job, Option, flag
 
 
 def job_command(job: Job) -> click.Command:
@@ -75,7 +75,7 @@ def _run(job: Job, typed: Mapping[str, Any]) -> None:
     for target in typed["out"]:
         check_target(Path(target).expanduser(), inputs)
     with progress_bar() as progress:
-        result = job.run(typed["file"], options, progress)
+        result = run_job(job, typed["file"], options, progress)
     # Saving comes first, so that a reader that closes the pipe early does not lose the file.
     for target in typed["out"]:
         save(result, target)

@@ -17,45 +17,37 @@ from penumbral.clustering.comparison import compared
 from penumbral.clustering.fit import group_fit, item_fit
 from penumbral.clustering.grouping import Grouping
 from penumbral.clustering.items import Judged
-from penumbral.clustering.job_input import Input, Judgements, from_judgements, from_matrix
+from penumbral.clustering.job_input import (
+    Input,
+    Judgements,
+    as_similarity,
+    from_judgements,
+    from_matrix,
+)
 from penumbral.clustering.methods import Method
+from penumbral.clustering.options import ClusterOptions
 from penumbral.clustering.order import numbered_by_size, relabelled
 from penumbral.clustering.result import ClusterResult
 from penumbral.clustering.set_aside import Compare, compared_columns, reference_labels
 from penumbral.errors import InputError, Message, counted, listed, option
 from penumbral.extras import is_dask_frame
-from penumbral.forks import refuse_after_fork
+from penumbral.options.option import given, takes
 from penumbral.parallel import Progress
 from penumbral.sets.array import FuzzyArray
 from penumbral.sets.correlation import weighted_points
 from penumbral.sets.family import Family
-from penumbral.sets.measures import Measure, MeasureLike
-from penumbral.sets.weights import Weights
+from penumbral.sets.measures import Measure
+from penumbral.tables.judgements.keywords import JudgementReading
 from penumbral.tables.judgements.prepared import as_sets, check_steps, prepare
 
 if TYPE_CHECKING:
     from penumbral.tables.similarity import Similarity
     from penumbral.tables.source import Source
 
-Families = str | Family | Sequence[str | Family] | None
-"""One family to reduce a table to, or several to compare."""
 
-
+@takes(ClusterOptions)
 def cluster(
-    sets: "FuzzyArray | Source | Similarity | ArrayLike",
-    *,
-    method: str = "auto",
-    n_clusters: int | None = None,
-    alpha: float | None = None,
-    weights: "Weights | Source" = None,
-    item_weights: str | ArrayLike | None = None,
-    coefficient: MeasureLike = "geometric",
-    as_family: Families = None,
-    precomputed: bool = False,
-    compare: Compare = None,
-    names: Sequence[str] | None = None,
-    steps: bool = False,
-    progress: Progress | None = None,
+    sets: "FuzzyArray | Source | Similarity | ArrayLike", options: ClusterOptions
 ) -> ClusterResult:
     """Find groups of like items, and say how much they explain and how stable they are.
 
@@ -66,32 +58,6 @@ def cluster(
     sets
         A ``FuzzyArray``, a file, a pandas or Polars frame, or a 2-D array with a row an item.
         A Dask frame is grouped by c-means where its partitions are.
-    method
-        ``"c-means"`` for fuzzy groups, ``"closure"`` (Qu et al., 2022, doi:10.1155/2022/7389882),
-        ``"ward"``, ``"average"``, ``"complete"``, or ``"auto"``, which chooses.
-    n_clusters
-        The number of groups. With neither it nor ``alpha``, it is chosen.
-    alpha
-        Where to cut the closure, from 0 to 1.
-    weights
-        The criteria's weights: numbers in order or by name, a file, or a way to derive them.
-    item_weights
-        How much each item counts: a column's name, or one number an item.
-    coefficient
-        A named similarity or distance, a ``Measure``, or your own function of Δ, E and E′.
-    as_family
-        A family to reduce the table to. With a list, the first gives the answer and the others
-        are in ``variants``.
-    precomputed
-        Whether ``sets`` is a square matrix of similarities.
-    compare
-        Columns to keep out, or one label an item, to count the groups against.
-    names
-        The groups' names, the largest first.
-    steps
-        Whether to keep each table of the published method.
-    progress
-        Called as ``progress(done, total)`` while a large tree is built.
 
     Returns
     -------
@@ -104,38 +70,38 @@ def cluster(
     >>> cluster(FuzzyArray.from_degrees(degrees)).labels
     array([0, 1, 0])
     """
-    refuse_after_fork()
-    how, measure = Method(method, _count(n_clusters), alpha), Measure.named(coefficient)
-    names = _checked_names(names, how.n_clusters)
-    column = item_weights if isinstance(item_weights, str) else None
+    how = Method(options.method, _count(options.n_clusters), options.alpha)
+    measure, names = (
+        Measure.named(options.coefficient),
+        _checked_names(options.names, how.n_clusters),
+    )
+    compare, progress = options.compare, options.progress
     settings: dict[str, object] = {
-        "method": method,
+        "method": options.method,
         "n_clusters": how.n_clusters,
-        "alpha": None if alpha is None else float(alpha),
-        "precomputed": precomputed,
+        "alpha": None if options.alpha is None else float(options.alpha),
+        "precomputed": options.precomputed,
         "names": names or None,
-        "steps": steps,
+        "steps": options.steps,
     }
-    if precomputed:
-        other = None if measure.formula == "geometric" else coefficient
-        unusable = {"weights": weights, "item_weights": item_weights, "as_family": as_family}
-        named = compare if isinstance(compare, str) else None
-        _refuse_with_matrix({**unusable, "coefficient": other, "compare": named})
-        return _grouped(from_matrix(sets), how, compare, names, settings, progress)
+    if options.precomputed:
+        return _grouped(
+            from_matrix(read_table(sets, options)), how, compare, names, settings, progress
+        )
 
     on_dask = is_dask_frame(sets)
-    how = _on_dask(how, steps) if on_dask else how
-    settings |= {"coefficient": measure.name, "item_weights": column}
+    how = _on_dask(how, options.steps) if on_dask else how
+    settings |= {"coefficient": measure.name, "item_weights": _weights_column(options)}
     first, *variants = (
         _grouped(
-            from_judgements(table, measure, item_weights),
+            from_judgements(table, measure, options.item_weights),
             how,
             compare,
             names,
             {**settings, **table.settings},
             progress,
         )
-        for table in _tables(sets, compare, column, weights, as_family)
+        for table in _tables(sets, options)
     )
     if variants:
         settings["as_family"] = [result.settings["as_family"] for result in (first, *variants)]
@@ -143,59 +109,70 @@ def cluster(
     return first.detached() if on_dask else first
 
 
-def _tables(
-    source: Any,
-    compare: Compare,
-    item_weights: str | None,
-    weights: "Weights | Source",
-    as_family: Families,
-) -> Iterator[Judgements]:
+def read_table(source: Any, options: ClusterOptions) -> Any:
+    """Return the judgements, or the ready matrix, as this job reads them."""
+    if options.precomputed:
+        _refuse_with_matrix(options)
+        return as_similarity(source, **given(options, JudgementReading))
+    return as_sets(source, given(options, JudgementReading), **_set_aside(source, options))
+
+
+def _weights_column(options: ClusterOptions) -> str | None:
+    return options.item_weights if isinstance(options.item_weights, str) else None
+
+
+def _set_aside(source: Any, options: ClusterOptions) -> dict[str, Any]:
+    columns = compared_columns(options.compare, getattr(source, "columns", None))
+    return {"compare": columns, "item_weights": _weights_column(options)}
+
+
+def _tables(source: Any, options: ClusterOptions) -> Iterator[Judgements]:
     """Yield the table in each family."""
+    asked = options.as_family
     families: Sequence[str | Family | None] = (
-        [as_family] if isinstance(as_family, str | Family | None) else as_family or [None]
+        [asked] if isinstance(asked, str | Family | None) else asked or [None]
     )
-    steps = [partial(prepare, weights=weights, as_family=family) for family in families]
+    steps = [partial(prepare, weights=options.weights, as_family=family) for family in families]
     if is_dask_frame(source):
         from penumbral.clustering.on_dask import read_partitions
 
-        columns = compared_columns(compare, source.columns)
-        yield from (read_partitions(source, columns, item_weights, step) for step in steps)
+        reading = given(options, JudgementReading) | _set_aside(source, options)
+        yield from (read_partitions(source, reading, step) for step in steps)
     else:
-        columns = compared_columns(compare, getattr(source, "columns", None))
-        sets = as_sets(source, compare=columns, item_weights=item_weights)
+        sets = read_table(source, options)
         yield from (Judgements.of(step(sets)) for step in steps)
 
 
 def _grouped(
-    given: Input,
+    job_input: Input,
     method: Method,
     compare: Compare,
     names: Sequence[str],
     settings: dict[str, object],
     progress: Progress | None,
 ) -> ClusterResult:
-    items, places = given.items, np.argsort(given.order)
+    items, places = job_input.items, np.argsort(job_input.order)
     if settings["steps"]:
         check_steps(len(items))
-    references = reference_labels(compare, given.origin, len(items))
-    columns = [each.name for each in references if each.name in given.origin.aside]
+    references = reference_labels(compare, job_input.origin, len(items))
+    columns = [each.name for each in references if each.name in job_input.origin.aside]
     with one_blas_thread():
         grouping = _largest_first(method.groups(items, progress), items.item_weights)
         fit = item_fit(items, grouping)
     labels, count = grouping.labels[places], int(grouping.labels.max()) + 1
     return ClusterResult(
-        origin=given.origin,
+        origin=job_input.origin,
         settings={**settings, "compare": columns[0] if len(columns) == 1 else columns or None},
-        notes=given.origin.notes + _notes(given, grouping, names),
-        skipped=given.origin.skipped,
-        items=given.names,
+        notes=job_input.origin.notes + _notes(job_input, grouping, names),
+        skipped=job_input.origin.skipped,
+        items=job_input.names,
         labels=labels,
         given_names=tuple(names[:count]),
         fit=fit.take(places),
-        groups=group_fit(items, grouping.labels, fit, given.order),
+        groups=group_fit(items, grouping.labels, fit, job_input.order),
         comparisons=tuple(compared(labels, reference) for reference in references),
-        steps=_steps(given, places) if settings["steps"] else None,
-        _input=given,
+        steps=_steps(job_input, places) if settings["steps"] else None,
+        _input=job_input,
         _checks=Checks(items, method, grouping),
     )
 
@@ -224,9 +201,11 @@ def _checked_names(names: Sequence[str] | None, n_clusters: int | None) -> list[
     return texts
 
 
-def _refuse_with_matrix(options: dict[str, object]) -> None:
-    for name, value in options.items():
-        if value is not None:
+def _refuse_with_matrix(options: ClusterOptions) -> None:
+    usable = {"n_clusters", "method", "names", "alpha", "precomputed", "steps", "progress"}
+    usable |= {"sheet", "encoding"} | (set() if isinstance(options.compare, str) else {"compare"})
+    for name in given(options, ClusterOptions):
+        if name not in usable:
             raise InputError(
                 f"{option(name)} does not apply with {option('precomputed', True)}: a ready "
                 "matrix holds nothing but coefficients. Leave it out."
@@ -252,17 +231,17 @@ def _largest_first(grouping: Grouping, item_weights: Floats) -> Grouping:
     return replace(grouping, labels=labels, fuzzy=fuzzy)
 
 
-def _steps(given: Input, places: Indices) -> Steps:
-    raw_correlation, space = None, given.items.space
-    if given.table and given.table.sets is not None and isinstance(given.items, Judged):
-        points = weighted_points(given.table.sets, given.table.weights)
-        raw_correlation = points @ points.T if given.items.measure.formula else None
-    linkage = relabelled(space.closure(), given.order)
-    return closure_steps(given.names, raw_correlation, space.coefficients(places), linkage)
+def _steps(job_input: Input, places: Indices) -> Steps:
+    raw_correlation, space = None, job_input.items.space
+    if job_input.table and job_input.table.sets is not None and isinstance(job_input.items, Judged):
+        points = weighted_points(job_input.table.sets, job_input.table.weights)
+        raw_correlation = points @ points.T if job_input.items.measure.formula else None
+    linkage = relabelled(space.closure(), job_input.order)
+    return closure_steps(job_input.names, raw_correlation, space.coefficients(places), linkage)
 
 
-def _notes(given: Input, grouping: Grouping, names: Sequence[str]) -> tuple[Message, ...]:
-    notes, items, count = [], given.items, int(grouping.labels.max()) + 1
+def _notes(job_input: Input, grouping: Grouping, names: Sequence[str]) -> tuple[Message, ...]:
+    notes, items, count = [], job_input.items, int(grouping.labels.max()) + 1
     cells = len(items) * len(items.criteria) if isinstance(items, Judged) else 0
     if isinstance(items, Judged) and (unknown := cells - int(items.answers.sum())):
         use = (
@@ -271,7 +250,7 @@ def _notes(given: Input, grouping: Grouping, names: Sequence[str]) -> tuple[Mess
             else "The linkage gives each its criterion's mean; groups are described by the answers."
         )
         notes.append(f"Not known: {counted(unknown, 'cell')} of {cells:,}. {use}")
-    if outliers := sorted(given.names[item] for item in given.order[grouping.outliers]):
+    if outliers := sorted(job_input.names[item] for item in job_input.order[grouping.outliers]):
         notes.append(
             "Far from every group, so left out of the search and then placed in the nearest: "
             f"{listed(outliers)}."

@@ -23,6 +23,7 @@ from penumbral.sets.correlation import check_energy, energies
 from penumbral.sets.family import Family
 from penumbral.sets.measures import Measure
 from penumbral.tables.judgements.prepared import Prepared
+from penumbral.tables.similarity import Similarity, read_similarity
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -104,9 +105,7 @@ def from_judgements(
     )
 
 
-def from_matrix(data: Any) -> Input:
-    from penumbral.tables.similarity import Similarity, read_similarity
-
+def as_similarity(data: Any, **reading: str) -> Similarity:
     if isinstance(data, FuzzyArray):
         raise InputError(
             f"{option('precomputed', True)} is for a similarity matrix, but these are judgements. "
@@ -114,7 +113,10 @@ def from_matrix(data: Any) -> Input:
         )
     if isinstance(data, np.ndarray | list | tuple):
         data = _as_frame(data)
-    given = data if isinstance(data, Similarity) else read_similarity(data)
+    return data if isinstance(data, Similarity) else read_similarity(data, **reading)
+
+
+def from_matrix(given: Similarity) -> Input:
     order = matrix_order(given.matrix, given.items)
     items = Paired(MatrixSpace(given.matrix[np.ix_(order, order)]))
     return Input(names=given.items, items=items, order=order, origin=given.origin)

@@ -1,6 +1,6 @@
 """Read a Dask frame with a row an item, and leave its cells where its partitions are."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain, compress
@@ -46,8 +46,7 @@ class DaskParts(Parts[Part]):
 
 def read_partitions(
     frame: Any,
-    compare: Sequence[str],
-    item_weights: str | None,
+    reading: Mapping[str, Any],
     prepare: Callable[[FuzzyArray], Prepared],
 ) -> Judgements:
     """Settle the reading on a sample of the rows, and read each partition by it."""
@@ -56,7 +55,7 @@ def read_partitions(
         raise InputError("The Dask frame has no rows. Give one for each item.")
     rows, every = np.arange(len(frames)), -(-len(frames) // _SAMPLE_ROWS)
     sampled = frames.gather(lambda part, own: part[own % every == 0], rows)
-    read = partial(read_sets, compare=compare, item_weights=item_weights)
+    read = partial(read_sets, **reading)
     sample = prepare(read(pd.concat(sampled, ignore_index=True)))
     read = partial(read, scheme=sample.origin.scheme())
     arrays = frames.map(partial(_read, read, sample.sets.family, _has_names(sample.origin)), rows)
@@ -65,7 +64,7 @@ def read_partitions(
         Judgements.of(sample),
         cells=_parts(arrays.map(np.asarray).held),
         items=_distinct(tuple(chain.from_iterable(items))),
-        origin=_joined(sample.origin, origins, compare),
+        origin=_joined(sample.origin, origins, reading["compare"]),
         sets=None,
     )
 

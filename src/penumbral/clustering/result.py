@@ -27,7 +27,7 @@ from penumbral.clustering.order import evenly_spaced, relabelled
 from penumbral.clustering.patterns import patterns_of
 from penumbral.clustering.profiles import GROUPS_DESCRIBED, Profiles, group_profiles
 from penumbral.errors import InputError, Message, option
-from penumbral.options.job import Job
+from penumbral.options.option import Job
 from penumbral.render.document import Document, Table
 from penumbral.render.result import Result
 from penumbral.sets.array import FuzzyArray

@@ -1,6 +1,6 @@
 """What forecast and backtest do first: read the series, and set aside those that cannot run."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -17,43 +17,29 @@ from penumbral.forecasting.ids import pooled_rows
 from penumbral.forecasting.models.histories import Histories, Positions
 from penumbral.forecasting.models.interface import Model
 from penumbral.forecasting.models.known import Known
+from penumbral.options.option import given, refuse_reading
 from penumbral.origin import Skipped
+from penumbral.tables.series.options import SeriesReading
 from penumbral.tables.series.reader import SeriesReader
 from penumbral.tables.series.table import SeriesTable
 
 
-@dataclass(frozen=True)
-class Columns:
-    """The columns that a caller named, for data that have not been read yet."""
+def reader_of(options: SeriesReading) -> SeriesReader:
+    return SeriesReader(**given(options, SeriesReading))
 
-    id_col: str | Sequence[str] | None
-    time_col: str | None
-    target_col: str | Sequence[str] | None
-    using: str | Sequence[str] | None = None
-    X_df: Any = None
-    events: Any = None
-    timezone: str | None = None
-    encoding: str | None = None
 
-    @property
-    def reader(self) -> SeriesReader:
-        return SeriesReader(**vars(self))
+def read_table(data: Any, options: SeriesReading) -> SeriesTable:
+    """Return the series as forecast and backtest read them."""
+    if not isinstance(data, SeriesTable):
+        return reader_of(options).read(data)
+    refuse_reading(given(options, SeriesReading), "read_series")
+    return data
 
-    def knowledge(self, data: object) -> dict[str, object]:
-        """Return the options that give explanatory columns or events, now or when reading."""
-        earlier = data.origin.options if isinstance(data, SeriesTable) else vars(self)
-        return {name: earlier.get(name) for name in ("using", "X_df", "events")}
 
-    def read(self, data: Any) -> SeriesTable:
-        if not isinstance(data, SeriesTable):
-            return self.reader.read(data)
-        for name, column in vars(self).items():
-            if column is not None:
-                raise InputError(
-                    f"{option(name)} has no effect on series that are already read. "
-                    "Give it to read_series instead."
-                )
-        return data
+def exogenous_options(data: object, options: SeriesReading) -> dict[str, object]:
+    """Return the options that give explanatory columns or events, now or when reading."""
+    earlier = data.origin.options if isinstance(data, SeriesTable) else vars(options)
+    return {name: earlier.get(name) for name in ("using", "X_df", "events")}
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

@@ -19,7 +19,6 @@ from numpy.typing import NDArray
 from penumbral.calendars.frequency import Frequency
 from penumbral.errors import InputError, listed, option
 from penumbral.forecasting.ids import names_of, pooled_rows
-from penumbral.forecasting.job_input import Columns
 from penumbral.forecasting.models.choice import as_list
 from penumbral.forecasting.series_result import SeriesResult
 from penumbral.origin import Origin
@@ -60,7 +59,7 @@ def refuse_on_dask(data: object, options: dict[str, object]) -> None:
             )
 
 
-def map_series(frame: Any, given: Columns, plan: _Plan) -> Any:
+def map_series(frame: Any, given: SeriesReader, plan: _Plan) -> Any:
     """Return the tables that a job's plan gives, as a lazy frame.
 
     A lazy frame has no list of skipped series, so each is named in a warning when it is computed.
@@ -133,11 +132,11 @@ class _Work:
         return result.with_ids_of(part).to_frame().astype(types)
 
 
-def _reader_for(frame: Any, given: Columns) -> SeriesReader:
+def _reader_for(frame: Any, given: SeriesReader) -> SeriesReader:
     """Name every column, and load the other files, which the workers may not be able to open."""
     usual_id = "unique_id" if "unique_id" in frame.columns else None
     reader = replace(
-        given.reader,
+        given,
         id_col=given.id_col or usual_id,
         time_col=given.time_col or "ds",
         target_col=given.target_col or "y",

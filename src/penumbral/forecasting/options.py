@@ -1,14 +1,16 @@
-"""The options that forecast and backtest share, and how both read their file."""
+"""The options that forecast and backtest share."""
 
 import re
-from typing import TYPE_CHECKING
+from collections.abc import Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass
+from typing import TYPE_CHECKING, Annotated
 
-from penumbral.options.job import Given, Tables
-from penumbral.options.option import STEPS, Option, choice
-from penumbral.options.values import names, number, several, span, whole_number
+from penumbral.options.option import PROGRESS, STEPS, Option, research, to_compare, usual
+from penumbral.options.values import names, number, several, span, whole_number, word
+from penumbral.tables.series.options import SeriesReading
 
 if TYPE_CHECKING:
-    from penumbral.tables.source import Source
+    from penumbral.parallel import Progress
 
 
 def capacities(text: str) -> object:
@@ -34,54 +36,99 @@ def stretches(text: str) -> list[str]:
     return [entry if ".." in entry else f"{entry}..{entry}" for entry in names(text)]
 
 
-MODEL = choice(
-    "model",
+MODEL = usual(
+    "NAME",
     "The forecasting model.",
-    *("auto", "circular", "song-chissom", "chen", "yu", "cheng"),
-    *("intuitionistic", "pythagorean", "naive", "seasonal-naive"),
+    word,
+    (
+        *("auto", "circular", "song-chissom", "chen", "yu", "cheng"),
+        *("intuitionistic", "pythagorean", "naive", "seasonal-naive"),
+    ),
 )
-ORDER = Option("order", "K", "How many past states a rule looks at.", whole_number)
-PARTITIONS = Option("partitions", "N", "How many fuzzy sets cover the universe.", whole_number)
-HORIZON = Option(
-    "h", "H", "Steps ahead. Default: two weeks of days, else about one season.", whole_number
-)
-ABOVE = Option(
-    "above",
-    "X,...",
-    "Give each step's chance of exceeding a capacity: 40, 92%, or A=30,B=45 by series.",
-    capacities,
-)
-PARTITIONER = choice(
-    "partitioner",
+PARTITIONS = research("N", "How many fuzzy sets cover the universe.", whole_number)
+PARTITIONER = research(
+    "NAME",
     "How the universe is cut.",
-    *("equal-width", "quantile", "c-means", "fuzzy-c-means", "huarng", "huarng-distribution"),
+    word,
+    ("equal-width", "quantile", "c-means", "fuzzy-c-means", "huarng", "huarng-distribution"),
 )
-P = Option("p", "P", "The attitude to the radius in the score, 0 to 1. Default: 0.5.", number)
+P = research("P", "The attitude to the radius in the score, 0 to 1. Default: 0.5.", number)
 
-FORECAST_SETTINGS = (
-    Option("total", None, "Add the sum of all series. The forecasts add up to it."),
-    Option("holidays", "CC", "Learn the effect of a country's public holidays, such as US."),
-    Option(
-        "exclude", "FROM..TO,...", "A stretch not to learn from, such as a pandemic.", stretches
-    ),
-    Option("bounds", "LO..HI", "A floor and a ceiling. Either may be left out, as in ..40."),
-    Option("rules", None, "Leave out every fuzzy rule: level, trend and seasons alone."),
-    Option("level", "L,...", "Interval levels in percent. Default: 80,95.", several(number)),
-    Option(
-        "season_length",
-        "M,...",
-        "Season lengths in steps. Default: from the dates.",
-        several(whole_number),
-    ),
-    Option("edges", "X,...", "Your own edges of the intervals, rising.", several(number)),
-    Option("universe", "LO..HI", "The range that the fuzzy sets cover.", span),
-    Option("epsilon", "E", "Taken off each membership. Default: 0.001.", number),
-    Option("memory", "N", "Learn rules from the last N points only (time-variant).", whole_number),
-    STEPS,
+MODEL_OPTIONS = (
+    *("season_length", "rules", "order", "partitions", "partitioner"),
+    *("edges", "universe", "p", "epsilon", "memory"),
 )
+"""Those that go to a model, which refuses any that it lacks."""
 
 
-def read_table_of_series(source: "Source", reading: Given, settings: Given) -> Tables:
-    from penumbral.tables.series.read import read_series
+@dataclass(frozen=True, eq=False)
+class SeriesOptions(SeriesReading):
+    h: Annotated[
+        int | None,
+        usual("H", "Steps ahead. Default: two weeks of days, else about one season.", whole_number),
+    ] = None
+    _: KW_ONLY
+    above: Annotated[
+        float | str | Mapping[str, float | str] | None,
+        usual(
+            "X,...",
+            "Give each step's chance of exceeding a capacity: 40, 92%, or A=30,B=45 by series.",
+            capacities,
+        ),
+    ] = None
+    holidays: Annotated[
+        str | None,
+        usual("CC", "Learn the effect of public holidays, such as those of US or DE-BY."),
+    ] = None
+    total: Annotated[
+        bool, usual(None, "Add the sum of all series. The forecasts add up to it.")
+    ] = False
+    exclude: Annotated[
+        object,
+        Option("FROM..TO,...", "A stretch not to learn from, such as a pandemic.", stretches),
+    ] = None
+    bounds: Annotated[
+        tuple[float | str | None, float | str | None] | str | None,
+        Option("LO..HI", "A floor and a ceiling. Either may be left out, as in ..40."),
+    ] = None
+    level: Annotated[
+        Sequence[float] | None,
+        Option(
+            "L,...",
+            "The ranges' levels in per cent. Default: 80,95.",
+            several(number),
+            library="None gives point forecasts alone.",
+        ),
+    ] = (80, 95)
+    season_length: Annotated[
+        int | Sequence[int] | None,
+        Option("M,...", "Season lengths in steps. Default: from the dates.", several(whole_number)),
+    ] = None
+    rules: Annotated[
+        bool, research(None, "Leave out every fuzzy rule: level, trend and seasons alone.")
+    ] = True
+    order: Annotated[
+        int | Sequence[int] | None,
+        to_compare(research("K", "How many past states a rule looks at.", whole_number)),
+    ] = None
+    edges: Annotated[
+        Sequence[float] | None,
+        research("X,...", "Your own edges of the intervals, rising.", several(number)),
+    ] = None
+    universe: Annotated[
+        tuple[float, float] | None, research("LO..HI", "The range that the fuzzy sets cover.", span)
+    ] = None
+    epsilon: Annotated[
+        float | None, research("E", "Taken off each membership. Default: 0.001.", number)
+    ] = None
+    memory: Annotated[
+        int | None,
+        research("N", "Learn rules from the last N points only (time-variant).", whole_number),
+    ] = None
+    steps: Annotated[bool, STEPS] = False
+    progress: Annotated["Progress | None", PROGRESS] = None
 
-    return (read_series(source, **reading),)
+    def for_models(self) -> dict[str, object]:
+        """Return each of ``MODEL_OPTIONS``, with None for one that was not given."""
+        values = {name: getattr(self, name) for name in MODEL_OPTIONS}
+        return values | {"rules": None if self.rules else False}

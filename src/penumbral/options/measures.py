@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 from typing import Final
 
-from penumbral.options.option import STEPS, Option
+from penumbral.options.option import research, usual
 from penumbral.options.values import names, number, word
 
 DERIVATIONS: Final = ("entropy", "shannon", "critic", "std")
@@ -59,8 +59,7 @@ def numbers_or_words(text: str) -> list[float | str] | dict[str, float | str]:
     return dict(zip(named, values, strict=True)) if named else values
 
 
-COEFFICIENT = Option(
-    "coefficient",
+COEFFICIENT = research(
     "NAME[:N]",
     "How two items are compared: a similarity or a distance.",
     word,
@@ -70,10 +69,10 @@ COEFFICIENT = Option(
         *("hamming", "euclidean", "hausdorff", "szmidt-kacprzyk", "szmidt-kacprzyk-euclidean"),
         *("yang-chiclana", "wang-xin", "vlachos-sergiadis", "circular"),
     ),
+    library="Or a ``Measure``, or your own function of Δ, E and E′.",
 )
 
-OPERATOR = Option(
-    "operator",
+OPERATOR = research(
     "NAME[:N]",
     "How a panel's judgements, and in a ranking the criteria, are joined: a generator, a mean or "
     "both, such as dombi:3+bonferroni.",
@@ -82,23 +81,15 @@ OPERATOR = Option(
         *("algebraic", "einstein", "hamacher", "frank", "dombi", "aczel-alsina"),
         *("ordered", "bonferroni", "heronian", "geometric"),
     ),
+    library="Or an ``Operator``, or your own generator.",
 )
 
-EXPERT_WEIGHTS = Option(
-    "expert_weights",
+WEIGHTS = usual(
     "W,...",
-    "Weights of the experts, in numbers or in words: ann=2,ben=1 or ann=high,ben=low.",
-    numbers_or_words,
+    "Weights of the criteria: 0.3,0.1,0.6, or speed=3,cost=1, or words, or a file, or derived "
+    f"from the table by {', '.join(DERIVATIONS)}.",
+    _weights,
+    library="Numbers go in a list or a mapping. A ranking also takes cells, as fuzzy weights.",
 )
 
-JUDGEMENT_SETTINGS = (
-    Option(
-        "weights",
-        "W,...",
-        "Weights of the criteria: 0.3,0.1,0.6, or speed=3,cost=1, or words, or a file, or derived "
-        f"from the table by {', '.join(DERIVATIONS)}.",
-        _weights,
-    ),
-    Option("as_family", "NAME", "Reduce the table to a smaller family first.", word),
-    STEPS,
-)
+AS_FAMILY = research("NAME", "Reduce the table to a smaller family first.", word)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import polars as pl
 
 from penumbral.errors import Message
-from penumbral.options.job import Job
+from penumbral.options.option import Job
 from penumbral.origin import Origin, Skipped
 from penumbral.render.document import Document, Table
 from penumbral.sets.display import native_frame

@@ -26,9 +26,11 @@ class Similarity:
     origin: Origin
 
 
-def read_similarity(source: Source, *, sheet: str | None = None) -> Similarity:
+def read_similarity(
+    source: Source, *, sheet: str | None = None, encoding: str | None = None
+) -> Similarity:
     """Read a matrix, or one triangle of it. Names may stand above it, beside it, or both."""
-    table = read_table(source, sheet)
+    table = read_table(source, sheet, encoding)
     items, columns = _items_and_columns(table)
     matrix = np.stack([read_numbers(table, name) for name in columns], axis=1)
 

@@ -5,8 +5,13 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
+from penumbral.clustering import job as cluster_job
+from penumbral.decision.rank import job as rank_job
 from penumbral.decision.rank.directions import suggested_directions
+from penumbral.decision.recognise import job as recognise_job
 from penumbral.errors import InputError
+from penumbral.forecasting import job_input
+from penumbral.jobs import run_job
 from penumbral.parallel import Progress
 from penumbral.render.export import rendered
 from penumbral.render.names import shortened
@@ -23,6 +28,13 @@ Answer = dict[str, Any]
 Work = Callable[[JobRequest, Progress], Answer]
 
 _FIRST_ROWS, _LAST_ROWS = 4, 3
+_READERS: dict[str, Callable[[Any, Any], Any]] = {
+    "cluster": cluster_job.read_table,
+    "recognise": recognise_job.read_table,
+    "rank": rank_job.read_table,
+    "forecast": job_input.read_table,
+    "backtest": job_input.read_table,
+}
 
 
 def refusal(error: InputError) -> Answer:
@@ -35,7 +47,9 @@ def preview(request: JobRequest, progress: Progress) -> Answer:
     try:
         table = read_table(request.data, **request.options(only=("sheet", "encoding")))
         answer |= _both_ends(table) | {"series": looks_like_series(table)}
-        answer |= _reading(request.job.read(request.data, request.options())[0])
+        answer |= _reading(
+            _READERS[request.job.name](request.data, request.job.record(**request.options()))
+        )
     except InputError as error:
         return answer | refusal(error)
     return answer
@@ -79,7 +93,7 @@ def result_as(kind: str) -> Work:
     """Return the work that runs a job and gives its result as a file of this kind."""
 
     def work(request: JobRequest, progress: Progress) -> Answer:
-        result = request.job.run(request.data, request.options(), progress)
+        result = run_job(request.job, request.data, request.options(), progress)
         return {"content": base64.b64encode(rendered(result, kind, as_field)).decode()}
 
     return work

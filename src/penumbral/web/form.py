@@ -3,21 +3,12 @@
 from typing import Any
 
 from penumbral.jobs import JOBS
-from penumbral.options.job import Job
-from penumbral.options.option import Option
-from penumbral.options.series import SERIES_READING
+from penumbral.options.option import Heading, Option
+from penumbral.tables.series.options import SeriesReading
 from penumbral.web.request import takes_file
 from penumbral.web.words import label
 
-_SHOWN_FIRST = {
-    "cluster": ("n_clusters", "method", "names"),
-    "recognise": ("patterns", "patterns_sheet"),
-    "rank": ("method", "weights"),
-    "forecast": ("h", "above", "holidays", "model", "total"),
-    "backtest": ("h", "n_windows", "holidays", "model", "saved"),
-}
-"""The few options that most runs need. The rest wait under "More options"."""
-
+_GROUPS = {Heading.USUAL: "first", Heading.READING: "reading"}
 _SHEETS_OF = {"sheet": "data", "patterns_sheet": "patterns"}
 _DIRECTIONS = ("benefit", "cost")
 
@@ -29,15 +20,14 @@ def job_forms() -> list[dict[str, Any]]:
             "name": job.name,
             "label": job.label,
             "help": job.help,
-            "series": job.reading == SERIES_READING,
-            "fields": [_field(job, entry) for entry in job.options],
+            "series": issubclass(job.record, SeriesReading),
+            "fields": [_field(entry) for entry in job.options],
         }
         for job in JOBS.values()
     ]
 
 
-def _field(job: Job, entry: Option) -> dict[str, Any]:
-    group = "reading" if entry in job.reading else "settings"
+def _field(entry: Option) -> dict[str, Any]:
     return {
         "name": entry.name,
         "key": _key(entry),
@@ -48,7 +38,7 @@ def _field(job: Job, entry: Option) -> dict[str, Any]:
         "list": entry.is_list,
         "attach": takes_file(entry),
         "sheetsOf": _SHEETS_OF.get(entry.name),
-        "group": "first" if entry.name in _SHOWN_FIRST.get(job.name, ()) else group,
+        "group": _GROUPS.get(entry.heading, "settings"),
     }
 
 

@@ -10,8 +10,7 @@ from typing import Any
 from penumbral import limits
 from penumbral.errors import InputError, option
 from penumbral.jobs import JOBS
-from penumbral.options.job import Job
-from penumbral.options.option import Option
+from penumbral.options.option import Job, Option
 from penumbral.tables.source import Upload
 
 # Files travel as Base64, which is a third longer; the rest is room for the options.

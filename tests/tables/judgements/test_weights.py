@@ -3,7 +3,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from penumbral import Family, read_sets
-from penumbral.options.measures import EXPERT_WEIGHTS
+from penumbral.options.measures import numbers_or_words
 from penumbral.tables.judgements.given_weights import load_weights
 from penumbral.tables.judgements.weights import Panel, read_weights
 from tests.tables.saving import refusal, upload
@@ -95,8 +95,8 @@ def test_interval_weights_in_memory():
 @pytest.mark.parametrize(
     "given",
     [
-        EXPERT_WEIGHTS.value("ann=vital, cy=big, ben=middling"),
-        EXPERT_WEIGHTS.value("vital,middling,big"),
+        numbers_or_words("ann=vital, cy=big, ben=middling"),
+        numbers_or_words("vital,middling,big"),
         {"Ann": (0.9, 0.1), "Ben": (0.5, 0.45), "Cy": (0.75, 0.2)},
     ],
 )

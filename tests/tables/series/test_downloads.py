@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from penumbral.errors import InputError
+from penumbral.jobs import JOBS
 from penumbral.options.option import flag
-from penumbral.options.series import SERIES_READING
 from penumbral.options.spelling import spelled
 from penumbral.tables.read import read_table
 from penumbral.tables.series.likeness import looks_like_series
@@ -182,7 +182,7 @@ def read_as_advised(source):
     except InputError as error:
         remedy = spelled(error.message).split(" Otherwise")[0].split(", or name several")[0]
     words = shlex.split(remedy[remedy.index(" --") :].rstrip("."))
-    known = {flag(entry.name): entry for entry in SERIES_READING}
+    known = {flag(entry.name): entry for entry in JOBS["forecast"].options}
     pairs = zip(words[::2], words[1::2], strict=True)
     return read_series(source, **{known[key].name: known[key].value(text) for key, text in pairs})
 

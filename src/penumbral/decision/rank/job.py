@@ -1,41 +1,28 @@
 """Rank items by their judgements on several criteria."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from penumbral.decision.methods.problem import Problem
 from penumbral.decision.methods.table import Method
 from penumbral.decision.rank.comparison import Trial, Trials, tried
-from penumbral.decision.rank.directions import Criteria
 from penumbral.decision.rank.notes import ranking_notes
-from penumbral.decision.rank.plan import Methods, Plan, planned
+from penumbral.decision.rank.options import RankOptions
+from penumbral.decision.rank.plan import Plan, planned
 from penumbral.decision.rank.posing import posed
 from penumbral.decision.rank.result import RankResult
-from penumbral.decision.rank.sweep import Sweep, SweepLike
+from penumbral.decision.rank.sweep import Sweep
 from penumbral.errors import InputError, Message, option
-from penumbral.forks import refuse_after_fork
+from penumbral.options.option import given, takes
 from penumbral.sets.array import FuzzyArray
 from penumbral.sets.family import Family
-from penumbral.sets.operators import OperatorLike
-from penumbral.sets.weights import Weights
+from penumbral.tables.judgements.keywords import JudgementReading
 from penumbral.tables.judgements.prepared import as_sets, check_steps
 from penumbral.tables.source import Source
 
 
-def rank(
-    sets: FuzzyArray | Source,
-    *,
-    method: Methods = None,
-    weights: Weights | FuzzyArray | Source = None,
-    cost: Criteria = (),
-    benefit: Criteria = (),
-    operator: OperatorLike = None,
-    parameters: Mapping[str, float] | None = None,
-    hesitation: bool = False,
-    as_family: str | Family | Sequence[str | Family] | None = None,
-    sweep: SweepLike | None = None,
-    steps: bool = False,
-) -> RankResult:
+@takes(RankOptions)
+def rank(sets: FuzzyArray | Source, options: RankOptions) -> RankResult:
     """Rank items from best to worst, by default by their closeness in TOPSIS.
 
     .. math:: closeness = d_worst / (d_worst + d_best)
@@ -46,34 +33,6 @@ def rank(
     ----------
     sets
         An array, a file, a data frame, or a 2-D NumPy array of numbers.
-    method
-        ``topsis``, ``weighted-average``, ``weighted-geometric``, ``ideal``, ``vikor``, ``edas``,
-        ``waspas``, ``codas``, ``mabac``, ``marcos``, ``copras`` or ``todim``; or your own function
-        of the array (costs complemented) and the weights, which returns a score an item. A list,
-        or ``all``, adds a comparison, and its first gives the answer. The default is the first of
-        those names on which ``operator``, ``parameters`` and ``sweep`` have an effect.
-    weights
-        Numbers in order or by name; ``entropy``, ``shannon``, ``critic`` or ``std``; a file; or
-        fuzzy weights: cells in place of the numbers, or an array of one item.
-    cost, benefit
-        The criteria on which less is better, and those on which more is. The rest are benefits,
-        but plain numbers with a name such as "price" need one or the other.
-    operator
-        How the aggregating methods join cells: a name such as ``dombi:3``, an ``Operator``, or
-        your own generator. It also joins a panel that this call reads. The default is the one that
-        ``sets`` was read with.
-    parameters
-        By name: VIKOR's ``v``, WASPAS's ``lambda``, CODAS's ``tau``, TODIM's ``theta``, and ``p``,
-        the attitude to the radius of a circular cell.
-    hesitation
-        Count abstinence, radius and hesitation in the distances, as papers print them.
-    as_family
-        Convert the table to this family first. A list adds a comparison.
-    sweep
-        Follow the ranks as ``q``, the ``operator``'s parameter or one of ``parameters`` varies:
-        ``"q=1..5"``, or ``{"v": [0, 0.5, 1]}``.
-    steps
-        Keep the working, for the result's tables.
 
     Returns
     -------
@@ -89,14 +48,19 @@ def rank(
     >>> rank(sets, method=["vikor", "edas"]).comparison.ranks.rows()
     [('new', 1, 1), ('old', 2, 2)]
     """
-    refuse_after_fork()
-    table = as_sets(sets, purpose="rank", operator=operator)
-    plan = planned(method, operator or table.origin.operator, parameters, hesitation, sweep)
-    families = _families(as_family, table.family)
+    table = read_table(sets, options)
+    plan = planned(
+        options.method,
+        options.operator or table.origin.operator,
+        options.parameters,
+        options.hesitation,
+        options.sweep,
+    )
+    families = _families(options.as_family, table.family)
     _check_radius(plan, families[0])
-    asked = posed(table, families[0], weights, cost, benefit, plan.tuning)
+    asked = posed(table, families[0], options.weights, options.cost, options.benefit, plan.tuning)
     problem = asked.problem
-    if steps:
+    if options.steps:
         check_steps(len(problem.table))
     ranking = problem.solved(plan.methods[0])
     compared = tried(_variants(problem, plan.methods, families), ranking)
@@ -107,8 +71,8 @@ def rank(
         settings={
             **plan.settings,
             **asked.settings,
-            "as_family": as_family and (names if len(names) > 1 else names[0]),
-            "steps": bool(steps),
+            "as_family": options.as_family and (names if len(names) > 1 else names[0]),
+            "steps": bool(options.steps),
         },
         notes=(
             *asked.notes,
@@ -125,8 +89,16 @@ def rank(
     )
 
 
-def _families(given: str | Family | Sequence[str | Family] | None, own: Family) -> list[Family]:
-    names = [given] if isinstance(given, str | Family) else given or []
+def read_table(source: FuzzyArray | Source, options: RankOptions) -> FuzzyArray:
+    """Return the judgements as this job reads them."""
+    reading = given(options, JudgementReading)
+    # The operator also joins the criteria, so it has an effect on an array that is already read.
+    operator = reading.pop("operator", None)
+    return as_sets(source, reading, purpose="rank", operator=operator)
+
+
+def _families(asked: str | Family | Sequence[str | Family] | None, own: Family) -> list[Family]:
+    names = [asked] if isinstance(asked, str | Family) else asked or []
     return list(dict.fromkeys(Family.named(name, default_q=own.q) for name in names)) or [own]
 
 

@@ -1,30 +1,23 @@
-"""The rank job for the command and the page."""
+"""The options of the rank job."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated
 
 from penumbral.decision.methods.names import METHOD_NAMES
-from penumbral.options.job import Given, Job, Tables
-from penumbral.options.judgements import JUDGEMENT_READING
-from penumbral.options.measures import JUDGEMENT_SETTINGS
-from penumbral.options.option import Option, as_list, choice
-from penumbral.options.values import names, shares
-from penumbral.parallel import Progress
+from penumbral.options.measures import AS_FAMILY, WEIGHTS
+from penumbral.options.option import STEPS, Job, research, to_compare, usual
+from penumbral.options.values import names, shares, word
+from penumbral.tables.judgements.keywords import JudgementReading
 
 if TYPE_CHECKING:
-    from penumbral.render.result import Result
+    from penumbral.decision.rank.directions import Criteria
+    from penumbral.decision.rank.plan import Methods
+    from penumbral.decision.rank.sweep import SweepLike
+    from penumbral.sets.array import FuzzyArray
+    from penumbral.sets.family import Family
+    from penumbral.sets.weights import Weights
     from penumbral.tables.source import Source
-
-
-def _read(source: "Source", reading: Given, settings: Given) -> Tables:
-    from penumbral.tables.judgements.read import read_together
-
-    return read_together([source], purpose="rank", **reading)
-
-
-def _run(tables: Tables, settings: Given, progress: Progress | None) -> "Result":
-    from penumbral.decision.rank.job import rank
-
-    return rank(tables[0], **settings)
 
 
 def _parameters(text: str) -> dict[str, float]:
@@ -33,30 +26,51 @@ def _parameters(text: str) -> dict[str, float]:
     return found
 
 
-RANK = Job(
-    name="rank",
-    label="Rank",
-    help="Order items from best to worst.",
-    settings=(
-        as_list(choice("method", "How items are scored.", *METHOD_NAMES, "all")),
-        Option("cost", "COL,...", "Criteria where less is better.", names),
-        Option("benefit", "COL,...", "Criteria where more is better, whatever their names.", names),
-        *(as_list(entry) if entry.name == "as_family" else entry for entry in JUDGEMENT_SETTINGS),
-        Option(
-            "parameters",
+@dataclass(frozen=True, kw_only=True, eq=False)
+class RankOptions(JudgementReading):
+    method: Annotated[
+        "Methods",
+        to_compare(
+            usual(
+                "NAME",
+                "How items are scored.",
+                word,
+                (*METHOD_NAMES, "all"),
+                library="Or your own function of the array (costs complemented) and the weights, "
+                "which returns a score an item. The first of a list gives the answer. The default "
+                "is the first on which ``operator``, ``parameters`` and ``sweep`` have an effect.",
+            )
+        ),
+    ] = None
+    weights: Annotated["Weights | FuzzyArray | Source", WEIGHTS] = None
+    cost: Annotated["Criteria", usual("COL,...", "Criteria where less is better.", names)] = ()
+    benefit: Annotated[
+        "Criteria", usual("COL,...", "Criteria where more is better, whatever their names.", names)
+    ] = ()
+    as_family: Annotated["str | Family | Sequence[str | Family] | None", to_compare(AS_FAMILY)] = (
+        None
+    )
+    parameters: Annotated[
+        Mapping[str, float] | None,
+        research(
             "NAME=N,...",
             "A method's parameters: v for VIKOR, lambda for WASPAS, tau for CODAS, theta for "
             "TODIM, and p for the radius of circular cells.",
             _parameters,
         ),
-        Option(
-            "sweep",
+    ] = None
+    sweep: Annotated[
+        "SweepLike | None",
+        research(
             "NAME=LO..HI",
             "Follow the ranks as q, operator or a method's parameter varies, such as q=1..5.",
+            library='Or its values, as ``{"v": [0, 0.5, 1]}``.',
         ),
-        Option("hesitation", None, "Count abstinence, radius and hesitation in the distances."),
-    ),
-    reading=JUDGEMENT_READING,
-    reader=_read,
-    runner=_run,
-)
+    ] = None
+    hesitation: Annotated[
+        bool, research(None, "Count abstinence, radius and hesitation in the distances.")
+    ] = False
+    steps: Annotated[bool, STEPS] = False
+
+
+RANK = Job(name="rank", label="Rank", help="Order items from best to worst.", record=RankOptions)

@@ -18,7 +18,7 @@ from penumbral.decision.rank.comparison import Comparison, Trials
 from penumbral.decision.rank.options import RANK
 from penumbral.decision.rank.plan import Plan
 from penumbral.errors import InputError, Message
-from penumbral.options.job import Job
+from penumbral.options.option import Job
 from penumbral.render.document import Document, Table
 from penumbral.render.result import Result
 from penumbral.sets.family import Family

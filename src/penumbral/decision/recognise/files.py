@@ -1,12 +1,12 @@
 """The samples and the patterns, read together from files, sheets or frames."""
 
+from collections.abc import Mapping
 from os import PathLike
 from typing import Any, TypeGuard
 
 from penumbral.errors import InputError, listed, option
-from penumbral.options.job import Given, Tables
+from penumbral.sets.array import FuzzyArray
 from penumbral.tables.judgements.read import read_together
-from penumbral.tables.saved_groups import is_saved_groups, read_groups
 from penumbral.tables.source import File, Source, Upload, load
 
 
@@ -14,20 +14,15 @@ def is_file(source: object) -> TypeGuard[File]:
     return isinstance(source, str | PathLike | Upload)
 
 
-def read_both(source: Source, reading: Given, patterns: Source | None, sheet: str | None) -> Tables:
-    """Return the samples and any patterns. A ``sheet`` alone is one of the samples' workbook."""
+def read_both(
+    source: Source, reading: Mapping[str, Any], patterns: Source, sheet: str | None
+) -> tuple[FuzzyArray, FuzzyArray]:
+    """Return the samples and the patterns. ``sheet`` is the patterns'."""
     options: dict[str, Any] = {**reading, "purpose": "recognise"}
-    if patterns is None and sheet is None:
-        return read_together([source], **options)
-    if is_file(patterns) and is_saved_groups(patterns):
-        groups = read_groups(patterns)
-        return *read_together([source], scheme=groups.scheme, **options), groups
     if sheet is not None:
         options["sheet"] = [reading.get("sheet"), sheet]
     try:
-        samples, known = read_together(
-            [source, source if patterns is None else patterns], **options
-        )
+        samples, known = read_together([source, patterns], **options)
     except InputError as error:
         if sheet is None:
             raise

@@ -3,19 +3,20 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from penumbral.decision.recognise.pairing import Patterns, on_criteria_of, paired
+from penumbral.decision.recognise.options import RecogniseOptions
+from penumbral.decision.recognise.pairing import on_criteria_of, paired
 from penumbral.decision.recognise.result import RecogniseResult
 from penumbral.errors import InputError, Message, listed, option
-from penumbral.forks import refuse_after_fork
 from penumbral.options.measures import derivation
+from penumbral.options.option import given, takes
 from penumbral.origin import Skipped
 from penumbral.sets.array import FuzzyArray
-from penumbral.sets.family import Family
 from penumbral.sets.groups import Groups
-from penumbral.sets.measures import Measure, MeasureLike
+from penumbral.sets.measures import Measure
 from penumbral.sets.selection import comparable
-from penumbral.sets.weights import Weights, criterion_weights
+from penumbral.sets.weights import criterion_weights
 from penumbral.tables.judgements.given_weights import with_paths
+from penumbral.tables.judgements.keywords import JudgementReading
 from penumbral.tables.judgements.prepared import (
     answered,
     blank_criteria,
@@ -27,16 +28,8 @@ from penumbral.tables.judgements.prepared import (
 from penumbral.tables.source import Source
 
 
-def recognise(
-    sets: FuzzyArray | Source,
-    patterns: Patterns,
-    *,
-    patterns_sheet: str | None = None,
-    weights: Weights | Source = None,
-    coefficient: MeasureLike = "geometric",
-    as_family: str | Family | None = None,
-    steps: bool = False,
-) -> RecogniseResult:
+@takes(RecogniseOptions)
+def recognise(sets: FuzzyArray | Source, options: RecogniseOptions) -> RecogniseResult:
     """Give each sample the pattern that it is most like, by default by the geometric coefficient.
 
     .. math:: Δ(Y, P) / √(E(Y) E(P))
@@ -48,20 +41,6 @@ def recognise(
     ----------
     sets
         The samples: an array, a file, a data frame, or a 2-D NumPy array of numbers.
-    patterns
-        The same for the patterns. Or groups: a result of ``cluster``, or the ``.json`` file that
-        it saved. Each sample then has a membership in each group, and the highest is its match.
-    patterns_sheet
-        The sheet to read, where ``patterns`` is a workbook. It may be the samples' own.
-    weights
-        Numbers in the samples' order of criteria or by name, a file, or a way to derive them from
-        the patterns, such as ``entropy``. Groups bring their own.
-    coefficient
-        Any named similarity or distance, a ``Measure``, or your own function of Δ, E and E′.
-    as_family
-        Convert both tables to this family first.
-    steps
-        Keep the working, for the result's tables.
 
     Returns
     -------
@@ -75,15 +54,17 @@ def recognise(
     >>> recognise(FuzzyArray.from_degrees([[[0.7, 0.2]]]), known).table()["pattern"][0]
     'hot'
     """
-    refuse_after_fork()
-    measure = Measure.named(coefficient)
-    samples, given = paired(sets, patterns, patterns_sheet)
-    groups = given if isinstance(given, Groups) else None
+    measure = Measure.named(options.coefficient)
+    weights, as_family, steps = options.weights, options.as_family, options.steps
+    samples, patterns = _read_both(sets, options)
+    if patterns is None:
+        raise InputError(f"Recognition needs a file of known patterns: add {option('patterns')}.")
+    groups = patterns if isinstance(patterns, Groups) else None
     if groups:
         _check_unchanged(weights=weights is not None, as_family=as_family is not None)
         samples = on_criteria_of(samples, groups)
     prepared = prepare(samples, weights, as_family)
-    known = given.centres if isinstance(given, Groups) else reduced(given, as_family)
+    known = patterns.centres if isinstance(patterns, Groups) else reduced(patterns, as_family)
     known = comparable(prepared.sets, known, option("patterns"))
     shares = groups.weights if groups else prepared.weights
     if derived := derivation(weights):
@@ -99,7 +80,7 @@ def recognise(
         origin=origin,
         settings={
             "patterns": known.origin.name,
-            "patterns_sheet": patterns_sheet,
+            "patterns_sheet": options.patterns_sheet,
             "coefficient": measure.name,
             **prepared.settings,
             "steps": bool(steps),
@@ -112,6 +93,19 @@ def recognise(
         measure=measure,
         coefficients=measure.similarities(samples, known, shares),
         memberships=groups.memberships(samples) if groups else None,
+    )
+
+
+def read_table(source: FuzzyArray | Source, options: RecogniseOptions) -> FuzzyArray:
+    """Return the samples as this job reads them."""
+    return _read_both(source, options)[0]
+
+
+def _read_both(
+    source: FuzzyArray | Source, options: RecogniseOptions
+) -> tuple[FuzzyArray, FuzzyArray | Groups | None]:
+    return paired(
+        source, options.patterns, options.patterns_sheet, given(options, JudgementReading)
     )
 
 

@@ -1,46 +1,53 @@
-"""The recognise job for the command and the page."""
+"""The options of the recognise job."""
 
+from dataclasses import KW_ONLY, dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
 
-from penumbral.errors import InputError, option
-from penumbral.options.job import Given, Job, Tables
-from penumbral.options.judgements import JUDGEMENT_READING
-from penumbral.options.measures import COEFFICIENT, JUDGEMENT_SETTINGS
-from penumbral.options.option import Option
-from penumbral.parallel import Progress
+from penumbral.options.measures import AS_FAMILY, COEFFICIENT, WEIGHTS
+from penumbral.options.option import STEPS, Heading, Job, usual
+from penumbral.tables.judgements.keywords import JudgementReading
 
 if TYPE_CHECKING:
-    from penumbral.render.result import Result
+    from penumbral.decision.recognise.pairing import Patterns
+    from penumbral.sets.family import Family
+    from penumbral.sets.measures import MeasureLike
+    from penumbral.sets.weights import Weights
     from penumbral.tables.source import Source
 
 
-def _read(source: "Source", reading: Given, settings: Given) -> Tables:
-    from penumbral.decision.recognise.files import read_both
-
-    return read_both(source, reading, settings.get("patterns"), settings.get("patterns_sheet"))
-
-
-def _run(tables: Tables, settings: Given, progress: Progress | None) -> "Result":
-    from penumbral.decision.recognise.job import recognise
-
-    if len(tables) == 1:
-        raise InputError(f"Recognition needs a file of known patterns: add {option('patterns')}.")
-    others = {name: value for name, value in settings.items() if name != "patterns"}
-    return recognise(tables[0], tables[1], **others)
+@dataclass(frozen=True, eq=False)
+class RecogniseOptions(JudgementReading):
+    patterns: Annotated[
+        "Patterns | None",
+        usual(
+            "FILE",
+            "The known patterns, or saved groups (.json).",
+            Path,
+            library="Or any table, or a result of ``cluster``. With groups, each sample has a "
+            "membership in each, and the highest is its match.",
+        ),
+    ] = None
+    _: KW_ONLY
+    patterns_sheet: Annotated[
+        str | None, usual("NAME", "The sheet of the patterns, in their workbook or this.")
+    ] = None
+    weights: Annotated[
+        "Weights | Source",
+        replace(
+            WEIGHTS,
+            heading=Heading.MORE,
+            library="Derived ones come from the patterns. Groups bring their own.",
+        ),
+    ] = None
+    coefficient: Annotated["MeasureLike", COEFFICIENT] = "geometric"
+    as_family: Annotated["str | Family | None", AS_FAMILY] = None
+    steps: Annotated[bool, STEPS] = False
 
 
 RECOGNISE = Job(
     name="recognise",
     label="Recognise",
     help="Match each sample with the known pattern that it is most like.",
-    settings=(
-        Option("patterns", "FILE", "The known patterns, or saved groups (.json).", Path),
-        Option("patterns_sheet", "NAME", "The sheet of the patterns, in their workbook or this."),
-        COEFFICIENT,
-        *JUDGEMENT_SETTINGS,
-    ),
-    reading=JUDGEMENT_READING,
-    reader=_read,
-    runner=_run,
+    record=RecogniseOptions,
 )

@@ -2,14 +2,17 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from penumbral.decision.methods.plain import memberships_of, plain_numbers, with_memberships
 from penumbral.decision.recognise.files import is_file, read_both
 from penumbral.errors import InputError, listed, option
+from penumbral.options.option import refuse_reading
 from penumbral.sets.array import FuzzyArray
 from penumbral.sets.groups import Groups, HasGroups
+from penumbral.tables.judgements.prepared import as_sets
 from penumbral.tables.judgements.read import read_sets
 from penumbral.tables.saved_groups import is_saved_groups, read_groups
 from penumbral.tables.source import Source
@@ -20,9 +23,17 @@ Patterns = FuzzyArray | Source | Groups | HasGroups
 
 
 def paired(
-    samples: FuzzyArray | Source, patterns: Patterns, sheet: str | None
-) -> tuple[FuzzyArray, FuzzyArray | Groups]:
-    """Read whichever of the two is not yet read."""
+    samples: FuzzyArray | Source,
+    patterns: Patterns | None,
+    sheet: str | None,
+    reading: Mapping[str, Any],
+) -> tuple[FuzzyArray, FuzzyArray | Groups | None]:
+    """Read whichever of the two is not yet read. A ``sheet`` alone is in the samples' file."""
+    if patterns is None and (sheet is None or not is_file(samples)):
+        return as_sets(samples, reading, purpose="recognise"), None
+    patterns = samples if patterns is None else patterns
+    if isinstance(samples, FuzzyArray):
+        refuse_reading(reading, "read_sets")
     # A pandas frame with a column called "patterns" has such an attribute too.
     if isinstance(patterns, HasGroups) and isinstance(patterns.patterns, Groups):
         patterns = patterns.patterns
@@ -30,15 +41,14 @@ def paired(
         patterns = read_groups(patterns)
     if not isinstance(patterns, FuzzyArray | Groups):
         if not isinstance(samples, FuzzyArray):
-            both = read_both(samples, {}, patterns, sheet)
-            return both[0], both[1]
+            return read_both(samples, reading, patterns, sheet)
         patterns = read_sets(patterns, purpose="recognise", sheet=sheet)
     if isinstance(patterns, Groups):
         scheme = patterns.scheme
     else:
         scheme = patterns.origin.scheme() if _is_as_read(patterns) else None
     if not isinstance(samples, FuzzyArray):
-        return read_sets(samples, purpose="recognise", scheme=scheme), patterns
+        return read_sets(samples, purpose="recognise", scheme=scheme, **reading), patterns
     if isinstance(patterns, FuzzyArray):
         return _on_scales(samples, patterns.origin.units), patterns
     questions = scheme["questions"] if scheme else ()

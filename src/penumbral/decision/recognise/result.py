@@ -12,7 +12,7 @@ from penumbral.arrays import Floats
 from penumbral.decision.methods.recognition import far_by_cells, far_measurements, few_answers
 from penumbral.decision.methods.ties import highest
 from penumbral.decision.recognise.options import RECOGNISE
-from penumbral.options.job import Job
+from penumbral.options.option import Job
 from penumbral.render.document import Document
 from penumbral.render.result import Result
 from penumbral.sets.array import FuzzyArray

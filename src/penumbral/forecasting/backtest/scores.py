@@ -12,7 +12,7 @@ from penumbral.arrays import Floats
 from penumbral.forecasting.backtest.options import BACKTEST
 from penumbral.forecasting.models.histories import Positions
 from penumbral.forecasting.series_result import SeriesResult
-from penumbral.options.job import Job
+from penumbral.options.option import Job
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)

@@ -25,7 +25,7 @@ from penumbral.forecasting.models.interface import Explanation, Model
 from penumbral.forecasting.models.published.rule_fit import RuleFit
 from penumbral.forecasting.models.running_totals import Restarts
 from penumbral.forecasting.series_result import SeriesResult
-from penumbral.options.job import Job
+from penumbral.options.option import Job
 from penumbral.render.document import Document
 
 if TYPE_CHECKING:

@@ -8,13 +8,12 @@ from typing import Any
 from penumbral.errors import InputError, check_choice, option
 from penumbral.sets.family import Family
 from penumbral.sets.operators import Operator
+from penumbral.tables.judgements.keywords import Names
 
 ExpertWeights = Mapping[str, float] | Sequence[float]
 """A number for each expert, by name or in order of appearance."""
 GivenExpertWeights = Mapping[str, object] | Sequence[object]
 """The same, or in place of each number a word or degrees."""
-Names = str | Iterable[str] | None
-"""One column, or several."""
 
 PURPOSES = ("cluster", "recognise", "rank")
 

@@ -1,7 +1,8 @@
 """The first steps of every job on judgements: read, reduce the family, resolve the weights."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,10 +10,10 @@ from numpy.typing import NDArray
 from penumbral import limits
 from penumbral.arrays import Floats
 from penumbral.errors import InputError, Message, option
+from penumbral.options.option import refuse_reading
 from penumbral.origin import Origin, Skipped
 from penumbral.sets.array import FuzzyArray
 from penumbral.sets.family import Family
-from penumbral.sets.operators import OperatorLike
 from penumbral.sets.weights import Weights, criterion_weights
 from penumbral.tables.judgements.given_weights import load_weights
 from penumbral.tables.source import Source
@@ -33,13 +34,8 @@ class Prepared:
 
 
 def prepare(
-    data: FuzzyArray | Source,
-    weights: Weights | Source,
-    as_family: str | Family | None,
-    ignore: Sequence[str] = (),
+    sets: FuzzyArray, weights: Weights | Source, as_family: str | Family | None
 ) -> Prepared:
-    """Read ``data`` unless it is an array already, leaving out the columns ``ignore``."""
-    sets = as_sets(data, ignore)
     given, origin, setting = load_weights(weights, sets)
     if isinstance(given, FuzzyArray):
         raise InputError(
@@ -55,28 +51,14 @@ def prepare(
     )
 
 
-def as_sets(
-    data: FuzzyArray | Source,
-    ignore: Sequence[str] = (),
-    *,
-    purpose: str | None = None,
-    compare: Sequence[str] = (),
-    item_weights: str | None = None,
-    operator: OperatorLike = None,
-) -> FuzzyArray:
-    """Return an array as it is, and read anything else with these options of ``read_sets``."""
+def as_sets(data: FuzzyArray | Source, reading: Mapping[str, Any], **implied: Any) -> FuzzyArray:
+    """Return an array as it is, and read anything else with the user's options and the job's."""
     if isinstance(data, FuzzyArray):
+        refuse_reading(reading, "read_sets")
         return data
     from penumbral.tables.judgements.read import read_sets
 
-    return read_sets(
-        data,
-        ignore=ignore,
-        purpose=purpose,
-        compare=compare,
-        item_weights=item_weights,
-        operator=operator,
-    )
+    return read_sets(data, **reading, **implied)
 
 
 def reduced(sets: FuzzyArray, as_family: str | Family | None) -> FuzzyArray:

@@ -7,16 +7,15 @@ from typing import Any
 import numpy as np
 
 from penumbral.errors import InputError, listed, option
+from penumbral.options.option import takes
 from penumbral.origin import Question, Role
 from penumbral.sets.array import FuzzyArray
-from penumbral.sets.family import Family
-from penumbral.sets.operators import Operator, OperatorLike
+from penumbral.sets.operators import Operator
 from penumbral.tables.judgements.expert_columns import as_panels
-from penumbral.tables.judgements.labels import Labels, read_labels, texts_of
-from penumbral.tables.judgements.lists import Terms, read_term_list
+from penumbral.tables.judgements.keywords import SetsReading
+from penumbral.tables.judgements.labels import read_labels, texts_of
+from penumbral.tables.judgements.lists import read_term_list
 from penumbral.tables.judgements.options import (
-    GivenExpertWeights,
-    Names,
     Options,
     checked_codes,
     checked_family,
@@ -38,32 +37,8 @@ from penumbral.tables.table import Table
 _KEY_OPTIONS = ("id_col", "criterion_col", "value_col", "expert_col")
 
 
-def read_sets(
-    source: Source,
-    *,
-    family: str | Family | None = None,
-    q: float | None = None,
-    id_col: str | None = None,
-    criterion_col: str | None = None,
-    value_col: str | None = None,
-    expert_col: str | None = None,
-    expert_weights: GivenExpertWeights | None = None,
-    operator: OperatorLike = None,
-    use: Names = (),
-    ignore: Names = (),
-    categories: Names = (),
-    codes: Mapping[Any, object] | None = None,
-    scale: Sequence[float] | None = None,
-    terms: Terms | None = None,
-    labels: Labels | None = None,
-    compare: Names = (),
-    item_weights: str | None = None,
-    min_answers: int = 1,
-    purpose: str | None = None,
-    scheme: Mapping[str, Any] | None = None,
-    sheet: str | None = None,
-    encoding: str | None = None,
-) -> FuzzyArray:
+@takes(SetsReading)
+def read_sets(source: Source, reading: SetsReading) -> FuzzyArray:
     """Read a table of degrees, votes, ratings, measurements or choices as fuzzy sets.
 
     Each column gets a role and a kind. The answers that belong together are the criteria;
@@ -74,43 +49,6 @@ def read_sets(
     source
         A path, ``"-"`` for standard input, a pandas or Polars frame, or a 2-D NumPy array. A row
         is an item, or in a long table an answer.
-    family, q
-        What the table holds, where its columns do not settle that.
-    id_col, criterion_col, value_col
-        The columns of item names, and in a long table of criterion names and of answers.
-    expert_col, expert_weights
-        Who gave each row, and their weights by name or in order of appearance: numbers, words or
-        degrees.
-    operator
-        What joins several rows for one cell, as ``Operator.named`` reads it. Default: their
-        arithmetic mean.
-    use
-        The only columns to use as criteria, of any kind. ``"A1..A5"`` is a run of columns.
-    ignore
-        Columns to leave out.
-    categories
-        Columns whose numbers are choices without an order.
-    codes
-        What answers mean, such as ``{1: "yes", 6: "no", 9: "unknown"}``.
-    scale
-        The lowest and the highest rating.
-    terms
-        A table or a mapping that gives words their degrees.
-    labels
-        A table or a mapping that gives each criterion its text, by its name or number.
-    compare
-        Columns that are background whatever they hold, to be compared with groups.
-    item_weights
-        The column that says how much each item counts.
-    min_answers
-        Items with fewer answers are skipped.
-    purpose
-        ``"cluster"``, the default, ``"rank"`` or ``"recognise"``. For the last two, a measurement
-        beside ratings is a criterion, and no outlier is clipped.
-    scheme
-        ``origin.scheme()`` of an earlier reading, whose criteria and scales this one takes.
-    sheet, encoding
-        The sheet of a workbook, and the encoding of a text file.
 
     Returns
     -------
@@ -125,59 +63,11 @@ def read_sets(
     >>> sets.criteria, sets.degrees[1, 0].tolist(), sets.origin.background[0].answers
     (('budget',), [0.0, 1.0, 0.0], ('blue', 'red'))
     """
-    return read_together(
-        [source],
-        family=family,
-        q=q,
-        id_col=id_col,
-        criterion_col=criterion_col,
-        value_col=value_col,
-        expert_col=expert_col,
-        expert_weights=expert_weights,
-        operator=operator,
-        use=use,
-        ignore=ignore,
-        categories=categories,
-        codes=codes,
-        scale=scale,
-        terms=terms,
-        labels=labels,
-        compare=compare,
-        item_weights=item_weights,
-        min_answers=min_answers,
-        purpose=purpose,
-        scheme=scheme,
-        sheet=sheet,
-        encoding=encoding,
-    )[0]
+    return read_together([source], **vars(reading))[0]
 
 
-def read_together(
-    sources: Sequence[Source],
-    *,
-    family: str | Family | None = None,
-    q: float | None = None,
-    id_col: str | None = None,
-    criterion_col: str | None = None,
-    value_col: str | None = None,
-    expert_col: str | None = None,
-    expert_weights: GivenExpertWeights | None = None,
-    operator: OperatorLike = None,
-    use: Names = (),
-    ignore: Names = (),
-    categories: Names = (),
-    codes: Mapping[Any, object] | None = None,
-    scale: Sequence[float] | None = None,
-    terms: Terms | None = None,
-    labels: Labels | None = None,
-    compare: Names = (),
-    item_weights: str | None = None,
-    min_answers: int = 1,
-    purpose: str | None = None,
-    scheme: Mapping[str, Any] | None = None,
-    sheet: str | Sequence[str | None] | None = None,
-    encoding: str | None = None,
-) -> tuple[FuzzyArray, ...]:
+@takes(SetsReading)
+def read_together(sources: Sequence[Source], reading: SetsReading) -> tuple[FuzzyArray, ...]:
     """Read samples and then patterns, or any tables, with the criteria and scales of the last.
 
     So no row of an earlier table changes how another of its rows is read.
@@ -185,14 +75,9 @@ def read_together(
     Parameters
     ----------
     sources
-        The tables. Each is a ``source`` of ``read_sets``, which describes the other parameters.
-        An option that names a column applies to the tables that have it.
-    min_answers
-        Applies to the first table.
-    purpose
-        With several tables, ``"recognise"`` is the default.
-    sheet
-        The first table's sheet, or one for each table.
+        The tables, each a ``source`` of ``read_sets``. An option that names a column applies to
+        the tables that have it, and ``min_answers`` to the first. ``sheet`` is the first table's,
+        or a list with one for each.
 
     Returns
     -------
@@ -208,41 +93,47 @@ def read_together(
     [0.5, 1.0]
     """
     options = Options(
-        family=checked_family(family, q),
-        q=q,
-        id_col=id_col,
-        criterion_col=criterion_col,
-        value_col=value_col,
-        expert_col=expert_col,
-        operator=None if operator is None else Operator.named(operator),
-        use=checked_names(use),
-        ignore=checked_names(ignore),
-        categories=checked_names(categories),
-        codes=checked_codes(codes),
-        scale=checked_scale(scale),
-        compare=checked_names(compare),
-        item_weights=item_weights,
-        min_answers=min_answers,
-        purpose=purpose or ("recognise" if len(sources) > 1 else "cluster"),
+        family=checked_family(reading.family, reading.q),
+        q=reading.q,
+        id_col=reading.id_col,
+        criterion_col=reading.criterion_col,
+        value_col=reading.value_col,
+        expert_col=reading.expert_col,
+        operator=None if reading.operator is None else Operator.named(reading.operator),
+        use=checked_names(reading.use),
+        ignore=checked_names(reading.ignore),
+        categories=checked_names(reading.categories),
+        codes=checked_codes(reading.codes),
+        scale=checked_scale(reading.scale),
+        compare=checked_names(reading.compare),
+        item_weights=reading.item_weights,
+        min_answers=reading.min_answers,
+        purpose=reading.purpose or ("recognise" if len(sources) > 1 else "cluster"),
     )
-    sheets = [sheet] if sheet is None or isinstance(sheet, str) else [*sheet]
+    sheets = (
+        [reading.sheet]
+        if reading.sheet is None or isinstance(reading.sheet, str)
+        else [*reading.sheet]
+    )
     sheets += [None] * (len(sources) - len(sheets))
-    tables = [read_table(each, own, encoding) for each, own in zip(sources, sheets, strict=False)]
-    term_list = None if terms is None else read_term_list(terms, options)
-    tables, options = as_panels(tables, options, expert_weights, term_list)
-    label_list = None if labels is None else read_labels(labels, encoding)
+    tables = [
+        read_table(each, own, reading.encoding) for each, own in zip(sources, sheets, strict=False)
+    ]
+    term_list = None if reading.terms is None else read_term_list(reading.terms, options)
+    tables, options = as_panels(tables, options, reading.expert_weights, term_list)
+    label_list = None if reading.labels is None else read_labels(reading.labels, reading.encoding)
     given = _given(options) | {
         "terms": term_list and term_list.origin.name,
         "labels": label_list and label_list.origin.name,
         "sheet": sheets[0],
-        "encoding": encoding,
+        "encoding": reading.encoding,
     }
     bare = [isinstance(source, np.ndarray) for source in sources]
-    if scheme is None:
+    if reading.scheme is None:
         arrays = _by_the_last(tables, bare, options, term_list, label_list)
     else:
-        arrays, term_list = _by_scheme(tables, bare, options, term_list, scheme)
-    _refuse_idle_options(arrays, tables, options, None if terms is None else term_list)
+        arrays, term_list = _by_scheme(tables, bare, options, term_list, reading.scheme)
+    _refuse_idle_options(arrays, tables, options, None if reading.terms is None else term_list)
     lists = [each.origin for each in (term_list, label_list) if each is not None]
     words = (
         dict(zip(term_list.items, term_list.cells[:, 0].tolist(), strict=True)) if term_list else {}
@@ -257,7 +148,7 @@ def read_together(
             paths=(*sets.origin.paths, *(path for each in lists for path in each.paths)),
         )
         results.append(
-            without_unanswered(replace(sets, origin=origin), 1 if index else min_answers)
+            without_unanswered(replace(sets, origin=origin), 1 if index else reading.min_answers)
         )
     return tuple(results)
 

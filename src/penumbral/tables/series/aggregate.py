@@ -15,8 +15,6 @@ from penumbral.tables.series import grid, strays
 from penumbral.tables.series.partial import without_partial_ends
 from penumbral.tables.series.points import Points
 
-AGGREGATES = ("sum", "mean", "count")
-
 _NEARLY_WHOLE = 0.95
 _MOST = 0.75
 

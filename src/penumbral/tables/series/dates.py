@@ -11,10 +11,10 @@ from penumbral.calendars.inference import filled_share, infer_frequency
 from penumbral.calendars.steps import month_number, month_start, spell
 from penumbral.calendars.units import DAY, Integers
 from penumbral.errors import InputError, option
+from penumbral.tables.series.options import DATE_ORDERS
 
-DAY_FIRST, MONTH_FIRST, YEAR_FIRST = DAY_ORDERS = ("day-first", "month-first", "year-first")
-ISO_WEEKS, US_WEEKS = WEEKS = ("iso-weeks", "us-weeks")
-ORDERS = DAY_ORDERS + WEEKS
+DAY_FIRST, MONTH_FIRST, YEAR_FIRST = DAY_ORDERS = DATE_ORDERS[:3]
+ISO_WEEKS, US_WEEKS = WEEKS = DATE_ORDERS[3:]
 
 GRAINS = (Frequency("day"), Frequency("week"), *map(Frequency.of_months, (1, 3, 6, 12)))
 """The periods that a written date may name, shortest first."""

@@ -1,7 +1,6 @@
 """The stages of reading series, in order."""
 
 import os
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NoReturn
 
@@ -15,20 +14,19 @@ from penumbral.origin import ColumnUse, Origin
 from penumbral.tables.read import read_table
 from penumbral.tables.series import clock, gather, grid, periods
 from penumbral.tables.series.across import turned_long
-from penumbral.tables.series.aggregate import AGGREGATES
 from penumbral.tables.series.bare import as_source
 from penumbral.tables.series.columns import Columns, find_columns, named_columns
 from penumbral.tables.series.companions import Companion
-from penumbral.tables.series.dates import ORDERS
 from penumbral.tables.series.headings import names_ends
 from penumbral.tables.series.knowledge import Knowledge
 from penumbral.tables.series.likeness import refuse_survey
+from penumbral.tables.series.options import AGGREGATES, DATE_ORDERS, SeriesReading
 from penumbral.tables.series.placing import on_calendar
 from penumbral.tables.series.points import Points
 from penumbral.tables.series.table import SeriesTable
 from penumbral.tables.series.time_columns import time_columns, with_joined_time
 from penumbral.tables.series.times import Times, read_times
-from penumbral.tables.source import Source, Upload
+from penumbral.tables.source import Upload
 from penumbral.tables.table import Table
 from penumbral.tables.words import folded
 
@@ -36,26 +34,16 @@ _FILES = ("X_df", "events")
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class SeriesReader:
+class SeriesReader(SeriesReading):
     """The options of ``read_series``. Bad ones are refused when it is made."""
 
-    time_col: str | None = None
-    target_col: str | Sequence[str] | None = None
-    id_col: str | Sequence[str] | None = None
-    dates: str | None = None
-    freq: str | None = None
-    aggregate: str | None = None
     until: str | None = None
-    timezone: str | None = None
-    using: str | Sequence[str] | None = None
-    X_df: Source | None = None
-    events: Source | None = None
-    sheet: str | None = None
-    encoding: str | None = None
 
     def __post_init__(self) -> None:
+        if self.until is not None:
+            object.__setattr__(self, "until", str(self.until).strip())
         if self.dates is not None:
-            check_choice("dates", self.dates, ORDERS)
+            check_choice("dates", self.dates, DATE_ORDERS)
         if self.aggregate is not None:
             check_choice("aggregate", self.aggregate, AGGREGATES)
         if self.aggregate == "count" and self.target_col is not None:
