@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from penumbral.clustering.closure.relation import alpha_cut, closure, compose, is_equivalence
+    from penumbral.clustering.estimator import FuzzyGroups
     from penumbral.clustering.job import cluster
     from penumbral.decision.rank.job import rank
     from penumbral.decision.recognise.job import recognise
@@ -27,6 +28,7 @@ __all__ = [
     "CircularFTS",
     "Family",
     "FuzzyArray",
+    "FuzzyGroups",
     "InputError",
     "Measure",
     "Operator",
@@ -51,6 +53,7 @@ __all__ = [
 
 _NAMES_BY_MODULE = {
     "clustering.closure.relation": ("alpha_cut", "closure", "compose", "is_equivalence"),
+    "clustering.estimator": ("FuzzyGroups",),
     "errors": ("InputError",),
     "forecasting.models.auto.model": ("AutoFTS",),
     "forecasting.models.published.circular": ("CircularFTS",),

@@ -165,6 +165,12 @@ class Origin:
     notes: tuple[Message, ...] = ()
     skipped: tuple[Skipped, ...] = ()
 
+    def __getstate__(self) -> dict[str, Any]:
+        """Leave the unused columns, such as addresses and remarks, out of every pickle."""
+        unused = {use.name for use in self.columns if use.role is Role.UNUSED}
+        aside = {name: values for name, values in self.aside.items() if name not in unused}
+        return vars(self) | {"aside": aside}
+
     @property
     def file_name(self) -> str:
         """The file without its folders, for a title; empty for data built in memory."""

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from penumbral.sets.array import FuzzyArray
+from penumbral import FuzzyArray
 
 
 def measured(values):

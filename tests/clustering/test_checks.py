@@ -4,7 +4,6 @@ from sklearn import datasets
 from sklearn.metrics import adjusted_rand_score
 
 from penumbral import cluster, correlation
-from penumbral.clustering.agreement import adjusted_rand
 from tests.clustering.samples import blobs, blocs, measured, random_sets, voted
 from tests.naive import groups as naive
 from tests.paths import INPUTS
@@ -69,5 +68,8 @@ def test_two_items_are_too_few_to_leave_one_out():
 
 @pytest.mark.parametrize("seed", range(3))
 def test_the_adjusted_rand_index_equals_scikit_learn(seed):
-    first, second = np.random.default_rng(seed).integers([[3], [5]], size=(2, 40))
-    assert adjusted_rand(first, second) == pytest.approx(adjusted_rand_score(first, second))
+    labels = np.random.default_rng(seed).integers(5, size=40)
+    result = cluster(random_sets(40), method="ward", n_clusters=3, compare=labels)
+    assert result.comparison.adjusted_rand == pytest.approx(
+        adjusted_rand_score(result.labels, labels)
+    )

@@ -3,9 +3,9 @@ import json
 import numpy as np
 import polars as pl
 import pytest
+from sklearn.metrics import adjusted_rand_score
 
 from penumbral import InputError, Measure, cluster, read_sets
-from penumbral.clustering.agreement import adjusted_rand
 from penumbral.render.json_text import json_text
 from penumbral.render.terminal import result_text
 from tests.clustering.samples import blobs, blocs, random_sets, vote_frame, voted
@@ -138,7 +138,7 @@ def test_any_named_measure_gives_what_its_matrix_gives(name, method):
     expected = cluster(matrix, precomputed=True, method=method, n_clusters=3)
     np.testing.assert_allclose(result.coefficients(), matrix)
     if method != "auto":
-        assert adjusted_rand(result.labels, expected.labels) == 1
+        assert adjusted_rand_score(result.labels, expected.labels) == 1
 
 
 @pytest.mark.parametrize("method", ["closure", "ward", "c-means"])

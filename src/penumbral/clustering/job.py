@@ -11,24 +11,25 @@ from numpy.typing import ArrayLike
 from penumbral import limits
 from penumbral.arrays import Floats, Indices
 from penumbral.blas import one_blas_thread
-from penumbral.clustering.checks import Checks
 from penumbral.clustering.closure.steps import Steps, closure_steps
-from penumbral.clustering.comparison import compared
-from penumbral.clustering.fit import group_fit, item_fit
+from penumbral.clustering.description.cross_tables import compared
+from penumbral.clustering.description.fit import group_fit, item_fit
 from penumbral.clustering.grouping import Grouping
+from penumbral.clustering.groups.checks import Checks
+from penumbral.clustering.groups.methods import GroupingMethod
 from penumbral.clustering.items import Judged
 from penumbral.clustering.job_input import (
-    Input,
-    Judgements,
+    Compare,
     as_similarity,
+    compared_columns,
     from_judgements,
     from_matrix,
+    reference_labels,
 )
-from penumbral.clustering.methods import Method
 from penumbral.clustering.options import ClusterOptions
 from penumbral.clustering.order import numbered_by_size, relabelled
 from penumbral.clustering.result import ClusterResult
-from penumbral.clustering.set_aside import Compare, compared_columns, reference_labels
+from penumbral.clustering.source import Input, Judgements
 from penumbral.errors import InputError, Message, counted, listed, option
 from penumbral.extras import is_dask_frame
 from penumbral.options.option import given, takes
@@ -70,7 +71,7 @@ def cluster(
     >>> cluster(FuzzyArray.from_degrees(degrees)).labels
     array([0, 1, 0])
     """
-    how = Method(options.method, _count(options.n_clusters), options.alpha)
+    how = GroupingMethod(options.method, _count(options.n_clusters), options.alpha)
     measure, names = (
         Measure.named(options.coefficient),
         _checked_names(options.names, how.n_clusters),
@@ -145,7 +146,7 @@ def _tables(source: Any, options: ClusterOptions) -> Iterator[Judgements]:
 
 def _grouped(
     job_input: Input,
-    method: Method,
+    method: GroupingMethod,
     compare: Compare,
     names: Sequence[str],
     settings: dict[str, object],
@@ -212,7 +213,7 @@ def _refuse_with_matrix(options: ClusterOptions) -> None:
             )
 
 
-def _on_dask(method: Method, steps: bool) -> Method:
+def _on_dask(method: GroupingMethod, steps: bool) -> GroupingMethod:
     if method.name not in ("auto", "c-means") or method.alpha is not None or steps:
         raise InputError(
             f"A Dask frame takes only {option('method', 'c-means')}, without {option('steps')}: "

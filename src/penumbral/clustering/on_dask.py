@@ -12,8 +12,8 @@ import pandas as pd
 import polars as pl
 from numpy.typing import NDArray
 
-from penumbral.clustering.job_input import Judgements
 from penumbral.clustering.parts import Outcome, Part, Parts
+from penumbral.clustering.source import Judgements
 from penumbral.errors import InputError, listed
 from penumbral.origin import Background, Origin, Role
 from penumbral.sets.array import FuzzyArray

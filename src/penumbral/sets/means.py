@@ -20,7 +20,7 @@ _TOUCHING = 1e-15
 
 
 @dataclass(frozen=True, eq=False)
-class Points:
+class Coordinates:
     """Items' coordinates, ready for the step."""
 
     values: Floats
@@ -39,12 +39,14 @@ class Means:
     owners: Indices | None = None
     """The group of each centre, in rising order, where groups such as rings need several."""
 
-    def encoded(self, table: Floats) -> Points:
+    def encoded(self, table: Floats) -> Coordinates:
         """Prepare cells of items × criteria × parts."""
         values = np.nan_to_num(operations.coordinates(table, self.family, False))
-        return Points(values.reshape(len(table), -1), (~np.isnan(table[..., 0])).astype(np.float64))
+        return Coordinates(
+            values.reshape(len(table), -1), (~np.isnan(table[..., 0])).astype(np.float64)
+        )
 
-    def sums(self, points: Points, memberships: Floats, item_weights: Floats) -> Floats:
+    def sums(self, points: Coordinates, memberships: Floats, item_weights: Floats) -> Floats:
         """Add up the points and their number by groups × items of memberships, to the power m."""
         counted = (memberships**self.fuzziness * item_weights).T
         return np.vstack([points.values.T @ counted, points.known.T @ counted])
@@ -56,7 +58,7 @@ class Means:
         overall = ratio(totals.sum(axis=2, keepdims=True), counts.sum(axis=2, keepdims=True))
         return np.where(counts > 0, ratio(totals, counts), overall).reshape(-1, sums.shape[1])
 
-    def products(self, points: Points, centres: Floats) -> tuple[Floats, Floats, Floats]:
+    def products(self, points: Coordinates, centres: Floats) -> tuple[Floats, Floats, Floats]:
         """Return Δ, the item's energy and the centre's, which broadcast to centres × items."""
         weights = np.repeat(self.weights, len(self.family.parts))
         weighted = centres * weights[:, None]
@@ -64,7 +66,7 @@ class Means:
         own = np.square(points.values) @ weights
         return weighted.T @ points.values.T, own, theirs.T @ points.known.T
 
-    def memberships(self, points: Points, centres: Floats) -> Floats:
+    def memberships(self, points: Coordinates, centres: Floats) -> Floats:
         """Return groups × items, in proportion to distance^(−2 / (m − 1))."""
         correlations, own, theirs = self.products(points, centres)
         squares = np.maximum(own + theirs - 2 * correlations, _TOUCHING * self.weights.sum())

@@ -37,7 +37,7 @@ _RAREST = 1e-9
 
 
 @dataclass(frozen=True, eq=False)
-class Answers:
+class Indicators:
     """Items' answers, ready for the step."""
 
     codes: Codes
@@ -69,20 +69,22 @@ class Shares:
         habitual = _have_habits(questionnaire, usual, codes)
         return cls(questionnaire, usual, habitual, _HABITUAL_WEIGHT if habitual else 1.0)
 
-    def encoded(self, table: Floats) -> Answers:
+    def encoded(self, table: Floats) -> Indicators:
         """Prepare cells of items × criteria × parts."""
         return self.answers(self.questionnaire.codes(table))
 
-    def answers(self, codes: Codes) -> Answers:
+    def answers(self, codes: Codes) -> Indicators:
         from scipy.sparse import csr_array
 
         habits, known = self._habits_of(codes), codes >= 0
         columns = (codes + (habits * len(self.usual)).astype(np.int32)[:, None])[known]
         starts = np.append(0, known.sum(axis=1).cumsum()).astype(np.int32)
         shape = len(codes), len(self._habits) * len(self.usual)
-        return Answers(codes, habits, csr_array((np.ones(len(columns)), columns, starts), shape))
+        return Indicators(codes, habits, csr_array((np.ones(len(columns)), columns, starts), shape))
 
-    def sums(self, answers: Answers, memberships: Floats, item_weights: Floats | float) -> Floats:
+    def sums(
+        self, answers: Indicators, memberships: Floats, item_weights: Floats | float
+    ) -> Floats:
         """Count each answer by groups × items of memberships. Sums over parts of a table add."""
         counted = memberships * item_weights
         return np.vstack([answers.matrix.T @ counted.T, counted.sum(axis=1)])
@@ -110,7 +112,7 @@ class Shares:
         table[:, votes + ABSTAIN] = siding + abstention_weight * log_odds
         return table
 
-    def log_fits(self, answers: Answers, centres: Floats) -> Floats:
+    def log_fits(self, answers: Indicators, centres: Floats) -> Floats:
         """Return the logarithm of each group's size times its chance of each item's answers."""
         table = self.log_chances(centres, self.abstention_weight)
         table *= self.questionnaire.weights[self.questionnaire.asked, None]
@@ -121,7 +123,7 @@ class Shares:
         fits += np.log(centres[-1])[:, None]
         return fits
 
-    def memberships(self, answers: Answers, centres: Floats) -> Floats:
+    def memberships(self, answers: Indicators, centres: Floats) -> Floats:
         """Return groups × items, from the questions that each item answered."""
         return normalised(self.log_fits(answers, centres))[0]
 

@@ -11,8 +11,8 @@ from threadpoolctl import threadpool_info, threadpool_limits
 
 from penumbral import FuzzyArray, InputError, cluster, correlation, limits
 from penumbral.blas import one_blas_thread
-from penumbral.clustering.groups.first_look import SAMPLE_ITEMS
-from penumbral.clustering.groups.refine import finished
+from penumbral.clustering.groups.k_means import finished
+from penumbral.clustering.groups.pilot import SAMPLE_ITEMS
 from penumbral.clustering.space import PointSpace
 from tests.clustering.samples import blobs, blocs, measured, random_sets, voted
 

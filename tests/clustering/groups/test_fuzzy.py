@@ -4,9 +4,8 @@ import pytest
 from sklearn import datasets
 from sklearn.metrics import adjusted_rand_score
 
-from penumbral import FuzzyArray, InputError, cluster, limits, read_sets
+from penumbral import Family, FuzzyArray, InputError, cluster, limits, read_sets
 from penumbral.clustering import parts
-from penumbral.sets.family import Family
 from tests.clustering.samples import blobs, blocs, measured, voted, votes_of, with_habits
 from tests.naive import groups as naive
 from tests.paths import INPUTS

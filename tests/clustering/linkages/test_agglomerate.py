@@ -5,8 +5,8 @@ from scipy.spatial.distance import squareform
 from sklearn.metrics import adjusted_rand_score
 
 from penumbral import InputError, cluster, correlation, limits
-from penumbral.clustering.groups.refine import best_refined, refined
-from penumbral.clustering.groups.scores import separation
+from penumbral.clustering.groups.k_means import best_refined, refined
+from penumbral.clustering.groups.separation import separation
 from penumbral.clustering.linkages import agglomerate as linkages
 from penumbral.clustering.linkages import chain, rounds
 from penumbral.clustering.space import PointSpace
@@ -22,7 +22,7 @@ def unit_points(sets, weights=1.0):
 
 
 def singles(units):
-    return rounds.Groups(units, np.ones(len(units)), np.arange(len(units)))
+    return rounds.Clusters(units, np.ones(len(units)), np.arange(len(units)))
 
 
 def space_of(points, coefficient="geometric"):

@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 from penumbral import cluster
-from penumbral.clustering.views.document import describe
 from penumbral.render.json_text import json_text
 from penumbral.render.terminal import result_text
 from tests.clustering.samples import blocs, random_sets, voted
@@ -36,7 +35,7 @@ def test_json_follows_the_contract(laptops):
 
 
 def test_the_steps_show_the_papers_tables(laptops):
-    steps = describe(laptops).steps
+    steps = laptops.document().steps
     assert [table.title for table in steps][:7] == [
         "Energies E",
         "Correlations Δ",
@@ -52,33 +51,33 @@ def test_the_steps_show_the_papers_tables(laptops):
 
 
 def test_every_partition_is_shown_and_one_suggested(laptops):
-    partitions = titled(describe(laptops).tables, "Partitions").frame
+    partitions = titled(laptops.document().tables, "Partitions").frame
     assert partitions["groups"].to_list() == [1, 2, 3, 4]
     assert partitions["note"].to_list() == ["", "suggested", "", ""]
 
 
 def test_partitions_of_many_items_give_the_largest_group():
     sets = random_sets(40)
-    partitions = titled(describe(cluster(sets, method="closure")).tables, "Partitions").frame
+    partitions = titled(cluster(sets, method="closure").document().tables, "Partitions").frame
     for count, largest in partitions.select("groups", "largest").rows()[::7]:
         assert cluster(sets, method="closure", n_clusters=count).groups.sizes[0] == largest
 
 
 def test_steps_of_another_linkage_end_with_its_merges():
-    merges = describe(cluster(LAPTOPS, weights=LAPTOP_WEIGHTS, method="average", steps=True))
+    merges = cluster(LAPTOPS, weights=LAPTOP_WEIGHTS, method="average", steps=True).document()
     assert merges.steps[-1].frame.row(0)[1:4] == ("Z2", "Z4", pytest.approx(0.0832, abs=5e-5))
 
 
 def test_the_cross_table_counts_each_label_and_blanks():
     result = cluster(INPUTS / "sets_ties.csv", compare=["x", "y", "x", None, "y"])
-    table = titled(describe(result).tables, "Groups against")
+    table = titled(result.document().tables, "Groups against")
     assert table.titles == ["group", "(blank)", "x", "y"]
     assert table.frame.rows() == [("1", 0, 2, 1), ("2", 1, 0, 1)]
 
 
 def test_no_real_groups_is_the_first_thing_said():
     result = cluster(voted(blocs([200], 10, seed=0, loyalty=0)[0]))
-    assert "no real groups" in describe(result).summary[0]
+    assert "no real groups" in result.document().summary[0]
 
 
 def test_names_come_back_as_typed():
@@ -90,7 +89,7 @@ def test_names_come_back_as_typed():
 
 def test_a_group_is_described_in_plain_sentences():
     votes = np.array([[1.0, 1.0, -1.0]] * 3 + [[-1.0, -1.0, 0.0]] * 2)
-    assert describe(cluster(voted(votes))).summary[1] == (
+    assert cluster(voted(votes)).document().summary[1] == (
         "Group 1 has 3 items (60%): 1, 2 and 3. Compared with the rest, it has more yes votes "
         "on “1” (100% against 0%) and “2” (100% against 0%) and more no votes on “3” (100% against "
         "0%)."

@@ -1,1 +1,1 @@
-"""The default groups."""
+"""The methods that find groups, and the tests of what they find."""

@@ -5,15 +5,14 @@ from dataclasses import replace
 import numpy as np
 
 from penumbral.arrays import Floats, Indices
-from penumbral.clustering.closure.cuts import alpha_interval, closure_groups
 from penumbral.clustering.grouping import Evidence, Grouping
 from penumbral.clustering.groups import reasons
-from penumbral.clustering.groups.evidence import predictions
-from penumbral.clustering.groups.first_look import Survey, survey
+from penumbral.clustering.groups.alpha_cuts import alpha_interval, closure_groups
 from penumbral.clustering.groups.fuzzy import by_means, by_shares
-from penumbral.clustering.groups.opinions import MOST_GROUPS
+from penumbral.clustering.groups.k_means import finished, nearest_centres
+from penumbral.clustering.groups.latent_classes import MOST_GROUPS
 from penumbral.clustering.groups.outliers import groups_despite_outliers
-from penumbral.clustering.groups.refine import finished, nearest_centres
+from penumbral.clustering.groups.pilot import Pilot, pilot_search, predictions
 from penumbral.clustering.groups.shapes import Shapes, clear_shapes, joined_to_neighbours
 from penumbral.clustering.hierarchy import cut, levels
 from penumbral.clustering.items import Items, Judged
@@ -39,7 +38,7 @@ def auto_groups(items: Items, n_clusters: int | None) -> Grouping:
     opinions = by_shares(judged, n_clusters) if judged else None
     if opinions and _settles_it(opinions, n_clusters):
         return opinions
-    found = survey(items, n_clusters)
+    found = pilot_search(items, n_clusters)
     closure = found.sample.closure()
     found, start, outliers = groups_despite_outliers(found, n_clusters)
     shapes = clear_shapes(closure, n_clusters) if _well_answered(found.sample) else None
@@ -61,7 +60,7 @@ def _settles_it(opinions: Grouping, n_clusters: int | None) -> bool:
 
 
 def _best_predictor(
-    items: Judged, found: Survey, closure: Floats, start: Indices, n_clusters: int | None
+    items: Judged, found: Pilot, closure: Floats, start: Indices, n_clusters: int | None
 ) -> Grouping:
     """Return fuzzy groups if they predict hidden cells better than whole ones, and than none."""
     assert isinstance(found.items, Judged)
@@ -100,7 +99,7 @@ def _well_answered(space: Space) -> bool:
     return bool(space.answered.min() > 0.5)
 
 
-def _centres_miss(found: Survey, labels: Indices, shapes: Shapes) -> bool:
+def _centres_miss(found: Pilot, labels: Indices, shapes: Shapes) -> bool:
     """Say whether groups around centres would cut across the shapes, or could not hold them."""
     inside = shapes.labels >= 0
     pairs = np.zeros((labels.max() + 1, shapes.labels.max() + 1))
@@ -111,7 +110,7 @@ def _centres_miss(found: Survey, labels: Indices, shapes: Shapes) -> bool:
     return bool(moved[inside].mean() > _DISAGREEMENT)
 
 
-def _by_shapes(space: Space, found: Survey, closure: Floats, shapes: Shapes) -> Grouping:
+def _by_shapes(space: Space, found: Pilot, closure: Floats, shapes: Shapes) -> Grouping:
     labels = np.full(len(space), -1)
     labels[found.rows] = shapes.labels
     loose = int(np.count_nonzero(labels < 0))
@@ -130,7 +129,7 @@ def _by_shapes(space: Space, found: Survey, closure: Floats, shapes: Shapes) -> 
 
 
 def _by_centres(
-    space: Space, found: Survey, closure: Floats, start: Indices, n_clusters: int | None
+    space: Space, found: Pilot, closure: Floats, start: Indices, n_clusters: int | None
 ) -> Grouping:
     count, verdict = int(start.max()) + 1, reasons.for_count(found, n_clusters)
     agrees = _is_cut(closure, start)
@@ -156,7 +155,7 @@ def _by_centres(
     )
 
 
-def _extended(space: Space, found: Survey, start: Indices) -> Indices:
+def _extended(space: Space, found: Pilot, start: Indices) -> Indices:
     """Carry the sample's groups over to all items, and give each its last place."""
     if not start.any():
         return np.zeros(len(space), dtype=np.intp)

@@ -10,7 +10,7 @@ import numpy as np
 
 from penumbral.arrays import Floats, Indices
 from penumbral.clustering.grouping import Fuzzy
-from penumbral.clustering.groups.hidden import whole_memberships
+from penumbral.clustering.groups.cross_validation import whole_memberships
 from penumbral.clustering.items import Judged
 from penumbral.sets.groups import Step
 from penumbral.sets.means import USUAL_FUZZINESS, Means

@@ -6,11 +6,10 @@ from penumbral.arrays import Indices
 from penumbral.clustering.grouping import Evidence, Fuzzy, Grouping
 from penumbral.clustering.groups import reasons
 from penumbral.clustering.groups.c_means import around_means, settled
-from penumbral.clustering.groups.evidence import of_real_groups
-from penumbral.clustering.groups.first_look import SAMPLE_ITEMS, Survey, survey
-from penumbral.clustering.groups.opinions import opinion_groups
+from penumbral.clustering.groups.latent_classes import latent_classes
 from penumbral.clustering.groups.outliers import groups_despite_outliers
-from penumbral.clustering.groups.scores import separation
+from penumbral.clustering.groups.pilot import SAMPLE_ITEMS, Pilot, of_real_groups, pilot_search
+from penumbral.clustering.groups.separation import separation
 from penumbral.clustering.items import Judged
 from penumbral.clustering.order import evenly_spaced
 from penumbral.errors import InputError, counted, option
@@ -23,7 +22,7 @@ def c_means_groups(items: Judged, n_clusters: int | None) -> Grouping:
     """Return fuzzy groups, or refuse a number that would leave one without a member."""
     grouping = by_shares(items, n_clusters)
     if grouping is None:
-        found, start, _ = groups_despite_outliers(survey(items, n_clusters), n_clusters)
+        found, start, _ = groups_despite_outliers(pilot_search(items, n_clusters), n_clusters)
         grouping = by_means(items, found, start, n_clusters)
     if n_clusters and (count := int(grouping.labels.max()) + 1) < n_clusters:
         raise InputError(
@@ -45,7 +44,7 @@ def by_shares(items: Judged, n_clusters: int | None) -> Grouping | None:
     sample = items.take(rows)
     if sample.questionnaire is None:
         return None
-    found = opinion_groups(sample, sample.questionnaire, n_clusters)
+    found = latent_classes(sample, sample.questionnaire, n_clusters)
     fuzzy = _with_members(items, settled(items, found.step, found.centres))
     labels, count = fuzzy.memberships.argmax(axis=1), fuzzy.memberships.shape[1]
     evidence = Evidence("none")
@@ -63,8 +62,8 @@ def by_shares(items: Judged, n_clusters: int | None) -> Grouping | None:
     )
 
 
-def by_means(items: Judged, found: Survey, start: Indices, n_clusters: int | None) -> Grouping:
-    """Group degrees or measurements, from the groups ``start`` of the survey's sample."""
+def by_means(items: Judged, found: Pilot, start: Indices, n_clusters: int | None) -> Grouping:
+    """Group degrees or measurements, from the groups ``start`` of the pilot's sample."""
     assert isinstance(found.items, Judged)
     first = around_means(found.items, start)
     fuzzy = _with_members(items, settled(items, first.step, first.centres))

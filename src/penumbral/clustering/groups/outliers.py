@@ -7,9 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from penumbral.arrays import Indices, ratio
-from penumbral.clustering.groups.first_look import Survey, survey
-from penumbral.clustering.groups.refine import best_refined, nearest_centres
-from penumbral.clustering.groups.scores import scatter
+from penumbral.clustering.groups.k_means import best_refined, nearest_centres, scatter
+from penumbral.clustering.groups.pilot import Pilot, pilot_search
 from penumbral.clustering.space import Space, group_sums
 
 _ROUNDS, _MOST_OUTLIERS = 4, 0.1
@@ -20,10 +19,8 @@ _NO_GROUP_ITEMS, _WIDER = 2, 4.0
 """It is, if it has no more items than this, or this many times the usual group's variance."""
 
 
-def groups_despite_outliers(
-    found: Survey, n_clusters: int | None
-) -> tuple[Survey, Indices, Indices]:
-    """Return the survey's findings without outliers, the sample's groups, and its outliers.
+def groups_despite_outliers(found: Pilot, n_clusters: int | None) -> tuple[Pilot, Indices, Indices]:
+    """Return the pilot's findings without outliers, the sample's groups, and its outliers.
 
     The search is repeated on the other items for as long as outliers take a group. They are left
     out only if groups then stand out: as many as ``n_clusters``, where that is given.
@@ -36,7 +33,7 @@ def groups_despite_outliers(
         core = core[~loose]
         if not loose.any() or len(core) < (1 - _MOST_OUTLIERS) * len(found.sample):
             break
-        again = survey(found.items.take(core))
+        again = pilot_search(found.items.take(core))
         counts = [candidate.count for candidate in again.candidates if candidate.stands_out]
         if not counts or (n_clusters and n_clusters > again.candidates[-1].count):
             break
@@ -52,7 +49,7 @@ def groups_despite_outliers(
     return settled
 
 
-def _groups(found: Survey, n_clusters: int | None) -> Indices:
+def _groups(found: Pilot, n_clusters: int | None) -> Indices:
     disproved = found.evidence.verdict == "none" and found.evidence.tested
     count = n_clusters or (found.best.count if found.best and not disproved else 1)
     tried = [candidate.labels for candidate in found.candidates if candidate.count == count]

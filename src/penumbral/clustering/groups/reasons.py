@@ -3,10 +3,10 @@
 import math
 
 from penumbral.arrays import Floats
-from penumbral.clustering.closure.cuts import CHAIN_SHARE
 from penumbral.clustering.grouping import Evidence, Fuzzy
-from penumbral.clustering.groups.first_look import Survey
-from penumbral.clustering.groups.opinions import NEARLY_AS_MUCH, Opinions
+from penumbral.clustering.groups.alpha_cuts import CHAIN_SHARE
+from penumbral.clustering.groups.latent_classes import NEARLY_AS_MUCH, LatentClasses
+from penumbral.clustering.groups.pilot import Pilot
 from penumbral.clustering.space import Space
 from penumbral.errors import Message, counted, option
 from penumbral.sets.means import USUAL_FUZZINESS, Means
@@ -49,14 +49,14 @@ def verdict(evidence: Evidence, count: int, n_clusters: int | None) -> Message:
     return Message("The groups are real, but they overlap: some items lie between them.")
 
 
-def for_count(found: Survey, n_clusters: int | None) -> Message:
+def for_count(found: Pilot, n_clusters: int | None) -> Message:
     if found.best is None:
         return Message("Every coefficient is 1, so there is nothing to divide.")
     return verdict(found.evidence, found.best.count, n_clusters)
 
 
 def for_shares(
-    found: Opinions, n_clusters: int | None, sample: int, items: int
+    found: LatentClasses, n_clusters: int | None, sample: int, items: int
 ) -> tuple[Message, ...]:
     said = [
         "The method is fuzzy c-means on the shares of each answer, also known as a latent class "

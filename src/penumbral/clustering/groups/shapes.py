@@ -34,7 +34,7 @@ def clear_shapes(closure: Floats, count: int | None) -> Shapes | None:
     distances = np.sqrt(closure[:, 2])
     if not majors.size or not distances.any():
         return None
-    # Answers on a scale of few steps are always a step apart, which is no gap.
+    # Indicators on a scale of few steps are always a step apart, which is no gap.
     usual, within = np.quantile(distances[distances > 0], [0.5, 1 - _MOST_STRAYS])
     # Chance leaves wider gaps among fewer items, and where gaps vary much, as along a line.
     clear = max(1.3 + 4 / np.sqrt(items), 0.8 * within / usual)

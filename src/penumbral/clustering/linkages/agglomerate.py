@@ -74,12 +74,12 @@ def _by_matrix(space: Space, method: str) -> Floats:
 
 
 def _by_means(points: Floats, method: str, progress: Progress | None) -> Floats:
-    from penumbral.clustering.closure.spanning.linkage import tree_linkage
+    from penumbral.clustering.closure.spanning.tree import tree_linkage
     from penumbral.clustering.linkages.chain import chain_merges
-    from penumbral.clustering.linkages.rounds import Groups, Merges, merge_in_rounds
+    from penumbral.clustering.linkages.rounds import Clusters, Merges, merge_in_rounds
 
     units = points / np.linalg.norm(points, axis=1, keepdims=True)
-    left = Groups(np.ascontiguousarray(units), np.ones(len(units)), np.arange(len(units)))
+    left = Clusters(np.ascontiguousarray(units), np.ones(len(units)), np.arange(len(units)))
     merges: list[Merges] = []
     if method == "ward":
         left, merges = merge_in_rounds(left, progress)

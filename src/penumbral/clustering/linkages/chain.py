@@ -10,7 +10,7 @@ and b, with d = ‖m_a − m_b‖²:
 import numpy as np
 
 from penumbral.arrays import Floats, Indices
-from penumbral.clustering.linkages.rounds import Groups, Merges
+from penumbral.clustering.linkages.rounds import Clusters, Merges
 from penumbral.kernels import kernel
 from penumbral.parallel import Progress
 
@@ -20,7 +20,7 @@ _BLOCK = 512
 """Groups whose costs stay in the fastest cache during a scan."""
 
 
-def chain_merges(left: Groups, ward: bool, progress: Progress | None = None) -> Merges:
+def chain_merges(left: Clusters, ward: bool, progress: Progress | None = None) -> Merges:
     """Return the merges that make one group, in no order. Average linkage starts from items."""
     count = len(left.sizes)
     # One column a group, so that a scan runs along contiguous memory: the mean, size, spread.

@@ -24,7 +24,7 @@ _MOST_SEARCHES_A_MERGE = 40
 """Past this, most groups are waiting for one hub, and a chain does better."""
 
 
-class Groups(NamedTuple):
+class Clusters(NamedTuple):
     """Groups by their means and sizes, each known by one of its items."""
 
     means: Floats
@@ -36,13 +36,13 @@ Merges = tuple[Indices, Indices, Floats]
 """An item of either side of each merge, and its cost."""
 
 
-def merge_in_rounds(groups: Groups, progress: Progress | None) -> tuple[Groups, list[Merges]]:
+def merge_in_rounds(groups: Clusters, progress: Progress | None) -> tuple[Clusters, list[Merges]]:
     """Merge for as long as the rounds pay. Return the groups that are left, and the merges."""
     means, sizes, members = groups.means.copy(), groups.sizes.copy(), groups.members
     count, merges = len(sizes), []
     nearest, costs, stale = np.zeros(count, np.intp), np.zeros(count), np.arange(count)
     while len(sizes) > 1:
-        nearest[stale], costs[stale] = _nearest(Groups(means, sizes, members), stale)
+        nearest[stale], costs[stale] = _nearest(Clusters(means, sizes, members), stale)
         places = np.arange(len(sizes))
         kept = np.flatnonzero((nearest[nearest] == places) & (places < nearest))
         freed = nearest[kept]
@@ -59,10 +59,10 @@ def merge_in_rounds(groups: Groups, progress: Progress | None) -> tuple[Groups, 
             progress(count**2 - len(sizes) ** 2, count**2 - 1)
         if len(stale) >= _MOST_SEARCHES_A_MERGE * len(kept):
             break
-    return Groups(means, sizes, members), merges
+    return Clusters(means, sizes, members), merges
 
 
-def _nearest(groups: Groups, rows: Indices) -> tuple[Indices, Floats]:
+def _nearest(groups: Clusters, rows: Indices) -> tuple[Indices, Floats]:
     """Return the cheapest partner of each of these groups, and the cost."""
     offsets = groups.means - groups.means.mean(axis=0)
     # With the squares shrunk by more than any rounding, left · right is at most ‖a − b‖².
@@ -88,7 +88,7 @@ def _lower(
     floors: Singles,
     start: int,
     inverses: Singles,
-    groups: Groups,
+    groups: Clusters,
     rows: Indices,
     nearest: Indices,
     costs: Floats,

@@ -4,12 +4,12 @@ from collections import Counter
 
 import numpy as np
 
-from penumbral.clustering.checks import RERUNS
-from penumbral.clustering.comparison import CrossTable
-from penumbral.clustering.consensus import Statement
-from penumbral.clustering.differences import Trait
+from penumbral.clustering.description.consensus import Statement
+from penumbral.clustering.description.cross_tables import CrossTable
+from penumbral.clustering.description.traits import Trait
 from penumbral.clustering.groups.auto import FEW_ITEMS
-from penumbral.clustering.result import ClusterResult
+from penumbral.clustering.groups.checks import RERUNS
+from penumbral.clustering.record import Clustering
 from penumbral.clustering.views.steps import interval_text
 from penumbral.errors import counted
 from penumbral.origin import Kind
@@ -32,7 +32,7 @@ _STABLE, _FAIRLY_STABLE = 0.8, 0.55
 """The stability from which groups are called so."""
 
 
-def summary(result: ClusterResult) -> list[str]:
+def summary(result: Clustering) -> list[str]:
     """Return the answer, each group, what they share, and how far to trust them."""
     if result.n_clusters == 1:
         doubts = [*filter(None, [result.verdict]), *_one_group_again(result)]
@@ -48,17 +48,17 @@ def summary(result: ClusterResult) -> list[str]:
     ]
 
 
-def is_by_request(result: ClusterResult) -> bool:
+def is_by_request(result: Clustering) -> bool:
     """Say whether the reader asked for the method, and so knows its name."""
     return result.settings["method"] != "auto" or result.settings["alpha"] is not None
 
 
-def names_its_method(result: ClusterResult) -> bool:
+def names_its_method(result: Clustering) -> bool:
     """A table as small as a paper's gets the published method's terms unasked."""
     return is_by_request(result) or (result.method == "closure" and len(result.items) <= FEW_ITEMS)
 
 
-def _answer(result: ClusterResult) -> str:
+def _answer(result: Clustering) -> str:
     items = counted(len(result.items), "item")
     if result.n_clusters == 1 and result.evidence and result.evidence.verdict == "none":
         return f"The {items} show no real groups, so they stay in one."
@@ -68,7 +68,7 @@ def _answer(result: ClusterResult) -> str:
     return f"The {items} {forms} {counted(result.n_clusters, 'group')}{method}."
 
 
-def _group(result: ClusterResult, group: int) -> str:
+def _group(result: Clustering, group: int) -> str:
     size, share = int(result.groups.sizes[group]), share_text(result.groups.shares[group])
     who = f"{counted(size, 'item')} ({share}{' by weight' * result.is_weighted})"
     if size <= _MEMBERS_IN_WORDS:
@@ -109,7 +109,7 @@ def _background(tables: tuple[CrossTable, ...], group: int) -> str:
     return f" Under “{column}”, it has more “{answer}” ({figures})."
 
 
-def _consensus(result: ClusterResult) -> list[str]:
+def _consensus(result: Clustering) -> list[str]:
     if not result.profiles or not {Kind.VOTE, Kind.RATING} & set(result.profiles.kinds):
         return []
     found, who = result.consensus, "Most of every group" if result.n_clusters > 1 else "Most"
@@ -138,7 +138,7 @@ def _first_of(statements: tuple[Statement, ...]) -> str:
     return first if len(statements) == 1 else f"{len(statements):,} statements, above all {first}"
 
 
-def _explained(result: ClusterResult) -> str:
+def _explained(result: Clustering) -> str:
     found, share = result.explanation, share_text(result.explained)
     if not found.hidden:
         return f"The groups account for {share} of the variation between the items."
@@ -151,7 +151,7 @@ def _explained(result: ClusterResult) -> str:
     return said
 
 
-def _stability(result: ClusterResult) -> list[str]:
+def _stability(result: Clustering) -> list[str]:
     reruns = result.reruns
     if reruns is None:
         return ["Stability could not be tested: the items are too few to leave any out."]
@@ -173,7 +173,7 @@ def _stability(result: ClusterResult) -> list[str]:
     return [said]
 
 
-def _one_group_again(result: ClusterResult) -> list[str]:
+def _one_group_again(result: Clustering) -> list[str]:
     if result.settings["n_clusters"] or result.reruns is None:
         return []
     counts = result.reruns.counts
@@ -183,7 +183,7 @@ def _one_group_again(result: ClusterResult) -> list[str]:
     ]
 
 
-def _doubts(result: ClusterResult) -> list[str]:
+def _doubts(result: Clustering) -> list[str]:
     kinds = {
         "Borderline, with another group about as near": result.fit.borderline,
         "Uncertain, with few answers": result.fit.sparse,

@@ -5,9 +5,9 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from penumbral.clustering.description.profiles import Profiles
 from penumbral.clustering.hierarchy import leaf_order
-from penumbral.clustering.profiles import Profiles
-from penumbral.clustering.result import ClusterResult
+from penumbral.clustering.record import Clustering
 from penumbral.clustering.views.dendrogram import WHOLE_TREE_ITEMS, alpha_slider, dendrogram
 from penumbral.clustering.views.group_marks import (
     DISTINCT_GROUPS,
@@ -43,14 +43,14 @@ _CRITERIA = 20
 """The most criteria in the chart of what sets groups apart."""
 
 
-def main_figure(result: ClusterResult) -> Figure:
+def main_figure(result: Clustering) -> Figure:
     """Return the tree where it is whole or is the method itself, and otherwise the map."""
     tree = len(result.items) <= WHOLE_TREE_ITEMS or result.method == "closure"
     drawn = tree and len(result.items) > 1 and not result.is_fuzzy
     return dendrogram(result) if drawn else _map(result)
 
 
-def sections(result: ClusterResult) -> list[Section]:
+def sections(result: Clustering) -> list[Section]:
     if len(result.items) == 1:
         return []
     groups = Section("The groups", [*_profiles(result), _map(result), _coefficients(result)])
@@ -61,7 +61,7 @@ def sections(result: ClusterResult) -> list[Section]:
     return [groups, Section("How the items join", [dendrogram(result)])]
 
 
-def _sample(result: ClusterResult, most: int) -> NDArray[np.int64]:
+def _sample(result: Clustering, most: int) -> NDArray[np.int64]:
     """Return items by group, with like items together, and none of the largest groups missed."""
     leaves = result.tree_items
     if result.is_fuzzy:
@@ -80,7 +80,7 @@ def _sample(result: ClusterResult, most: int) -> NDArray[np.int64]:
     return ordered[np.union1d(places, firsts[missed])]
 
 
-def _coefficients(result: ClusterResult) -> Figure:
+def _coefficients(result: Clustering) -> Figure:
     items = _sample(result, _HEAT_MAP_ITEMS)
     matrix = result.coefficients(items)
     labels = None
@@ -127,7 +127,7 @@ def _in_rows(heights: NDArray[np.float64]) -> NDArray[np.float64]:
     return raised
 
 
-def _map(result: ClusterResult) -> Figure:
+def _map(result: Clustering) -> Figure:
     items = _sample(result, _MAP_ITEMS)
     points, shares = scaled_to_plane(result.coefficients(items))
     is_named, middle = len(items) <= _NAMED_ON_MAP, (points[:, 0].min() + points[:, 0].max()) / 2
@@ -174,7 +174,7 @@ def _map(result: ClusterResult) -> Figure:
     )
 
 
-def _mean_answers(result: ClusterResult, profiles: Profiles) -> tuple[str, NDArray[np.float64]]:
+def _mean_answers(result: Clustering, profiles: Profiles) -> tuple[str, NDArray[np.float64]]:
     """Reduce mean cells to one number, in the file's units where all criteria share them."""
     units, kinds = result.origin.units, set(profiles.kinds)
     if len({units.get(criterion) for criterion in profiles.criteria} | {None}) == 2 and (
@@ -189,7 +189,7 @@ def _mean_answers(result: ClusterResult, profiles: Profiles) -> tuple[str, NDArr
     return f"Mean answer, from {ends}", profiles.leaning
 
 
-def _profiles(result: ClusterResult) -> list[Figure]:
+def _profiles(result: Clustering) -> list[Figure]:
     if result.profiles is None or result.n_clusters == 1:
         return []
     contrast = result.profiles.contrast[:DISTINCT_GROUPS]

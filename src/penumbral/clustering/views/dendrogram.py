@@ -6,7 +6,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from penumbral.clustering.hierarchy import leaf_order, levels
-from penumbral.clustering.result import ClusterResult
+from penumbral.clustering.record import Clustering
 from penumbral.clustering.views.group_marks import group_marks, group_points, legend_names
 from penumbral.clustering.views.steps import interval_text
 from penumbral.errors import counted
@@ -37,7 +37,7 @@ _AXES = {
 """What the height of a join means under each method."""
 
 
-def dendrogram(result: ClusterResult) -> Figure:
+def dendrogram(result: Clustering) -> Figure:
     """Draw the whole tree, or of a large one its last branches."""
     count = len(result.tree_items)
     shown = count if count <= WHOLE_TREE_ITEMS else _BRANCHES
@@ -57,7 +57,7 @@ def dendrogram(result: ClusterResult) -> Figure:
     )
 
 
-def alpha_slider(result: ClusterResult) -> AlphaSlider:
+def alpha_slider(result: Clustering) -> AlphaSlider:
     """Return the closure's partitions: the coarsest, the result's own and a spread of the rest."""
     found, count = levels(result.tree), len(result.tree_items)
     own = min(int(np.searchsorted(found.counts, result.n_clusters)), len(found.counts) - 1)
@@ -85,7 +85,7 @@ def alpha_slider(result: ClusterResult) -> AlphaSlider:
     )
 
 
-def _caption(result: ClusterResult) -> str:
+def _caption(result: Clustering) -> str:
     caption = "The further right two branches join, the more alike they are."
     if result.interval:
         return f"{caption} The band is the range of α that gives the groups; pale links are cut."
@@ -94,9 +94,7 @@ def _caption(result: ClusterResult) -> str:
     return caption
 
 
-def _tree_chart(
-    result: ClusterResult, tips: list[str], span: tuple[float, float]
-) -> alt.LayerChart:
+def _tree_chart(result: Clustering, tips: list[str], span: tuple[float, float]) -> alt.LayerChart:
     level = alt.X(
         "level:Q",
         scale=alt.Scale(domain=span, nice=False, zero=False, clamp=True),
@@ -153,7 +151,7 @@ def _joins(linkage: NDArray[np.float64]) -> NDArray[np.float64]:
     return 1 - linkage[np.argsort(starts[linkage[:, 1].astype(int)]), 2]
 
 
-def _tips(result: ClusterResult, shown: int) -> pl.DataFrame:
+def _tips(result: Clustering, shown: int) -> pl.DataFrame:
     """Return the ``shown`` nodes that the last merges join, in the order of the leaves."""
     count = len(result.tree_items)
     first_merge = count - shown

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from penumbral.clustering.result import ClusterResult
+from penumbral.clustering.record import Clustering
 from penumbral.clustering.views import answer, tables
 from penumbral.clustering.views.families import families_sentence, families_tables
 from penumbral.clustering.views.steps import partitions_table, step_tables
@@ -14,7 +14,7 @@ _PRINTED_CELLS = 400
 """The largest table of judgements that is printed whole."""
 
 
-def describe(result: ClusterResult) -> Document:
+def describe(result: Clustering) -> Document:
     summary, reasons = answer.summary(result), list(result.reasons[bool(result.verdict) :])
     if result.variants:
         summary.insert(1, families_sentence(result))
@@ -30,7 +30,7 @@ def describe(result: ClusterResult) -> Document:
     )
 
 
-def printed_tables(result: ClusterResult) -> list[Table]:
+def printed_tables(result: Clustering) -> list[Table]:
     """Put a small table of degrees first, as a paper does."""
     document, sets = describe(result), result.sets
     degrees = result.profiles is not None and Kind.DEGREES in result.profiles.kinds
@@ -39,7 +39,7 @@ def printed_tables(result: ClusterResult) -> list[Table]:
     return [tuples_table("Decision matrix", sets), *document.tables, *document.steps]
 
 
-def _tables(result: ClusterResult) -> Iterator[Table]:
+def _tables(result: Clustering) -> Iterator[Table]:
     yield tables.groups_table(result)
     if result.variants:
         yield from families_tables(result)
@@ -59,7 +59,7 @@ def _tables(result: ClusterResult) -> Iterator[Table]:
     yield tables.items_table(result)
 
 
-def _agreements(result: ClusterResult) -> list[str]:
+def _agreements(result: Clustering) -> list[str]:
     return [
         f"Agreement with {each.name}: {each.adjusted_rand:z.2f}, where 1 is the same partition "
         "and 0 is chance (the adjusted Rand index)."
@@ -68,7 +68,7 @@ def _agreements(result: ClusterResult) -> list[str]:
     ]
 
 
-def _checks(result: ClusterResult) -> Iterator[str]:
+def _checks(result: Clustering) -> Iterator[str]:
     if result.n_clusters == 1:
         return
     if result.explanation.hidden:

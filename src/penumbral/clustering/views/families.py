@@ -5,7 +5,7 @@ from itertools import combinations
 import polars as pl
 
 from penumbral.clustering.agreement import adjusted_rand
-from penumbral.clustering.result import ClusterResult
+from penumbral.clustering.record import Clustering
 from penumbral.clustering.views.steps import NAMED_ITEMS, members_text, partitions_table
 from penumbral.render.document import Table
 from penumbral.render.sentences import joined
@@ -14,7 +14,7 @@ _PAIRED_ITEMS = 6
 """Up to this many items, a row has room for every pair's coefficient."""
 
 
-def families_frame(result: ClusterResult) -> pl.DataFrame:
+def families_frame(result: Clustering) -> pl.DataFrame:
     """Return each family's groups, and how far they agree with the first's."""
     rows = [
         (
@@ -28,7 +28,7 @@ def families_frame(result: ClusterResult) -> pl.DataFrame:
     return pl.DataFrame(rows, ["family", "groups", "partition", "adjusted_rand"], orient="row")
 
 
-def families_sentence(result: ClusterResult) -> str:
+def families_sentence(result: Clustering) -> str:
     frame = families_frame(result)[1:]
     same, other = (
         frame.filter((pl.col("adjusted_rand") == 1) == agrees)["family"].to_list()
@@ -42,7 +42,7 @@ def families_sentence(result: ClusterResult) -> str:
     return f"This is the table as {result.family}; {', and '.join(said)}."
 
 
-def families_tables(result: ClusterResult) -> list[Table]:
+def families_tables(result: Clustering) -> list[Table]:
     results = (result, *result.variants)
     tables = [
         Table(
@@ -63,7 +63,7 @@ def families_tables(result: ClusterResult) -> list[Table]:
     return tables
 
 
-def _groups(result: ClusterResult) -> str:
+def _groups(result: Clustering) -> str:
     if len(result.items) > NAMED_ITEMS:
         return "sizes " + joined([f"{size:,}" for size in result.groups.sizes], most=8)
     labelled = list(zip(result.items, result.labels, strict=True))
@@ -73,7 +73,7 @@ def _groups(result: ClusterResult) -> str:
     )
 
 
-def _coefficients(results: tuple[ClusterResult, ...]) -> Table:
+def _coefficients(results: tuple[Clustering, ...]) -> Table:
     items = results[0].items
     pairs = list(combinations(range(len(items)), 2))
     rows = [(str(each.family), *(each.coefficients()[pair] for pair in pairs)) for each in results]

@@ -6,7 +6,7 @@ import altair as alt
 import numpy as np
 from numpy.typing import NDArray
 
-from penumbral.clustering.result import ClusterResult
+from penumbral.clustering.record import Clustering
 from penumbral.render.charts.style import FAINT, PALETTE, SHAPES, label_from, name_list
 
 DISTINCT_GROUPS = 7
@@ -24,7 +24,7 @@ def group_marks(labels: NDArray[Any]) -> NDArray[Any]:
     return np.minimum(labels, DISTINCT_GROUPS)
 
 
-def legend_names(result: ClusterResult) -> alt.Parameter:
+def legend_names(result: Clustering) -> alt.Parameter:
     """Return the names that a chart with ``group_points`` needs among its parameters."""
     return name_list(GROUP_NAMES, [*result.names[:DISTINCT_GROUPS], "Other groups"], letters=30)
 

@@ -6,9 +6,9 @@ from typing import Any
 import polars as pl
 
 from penumbral import limits
-from penumbral.clustering.comparison import Comparison, CrossTable
-from penumbral.clustering.profiles import Profiles
-from penumbral.clustering.result import ClusterResult
+from penumbral.clustering.description.cross_tables import Agreement, CrossTable
+from penumbral.clustering.description.profiles import Profiles
+from penumbral.clustering.record import Clustering
 from penumbral.clustering.views.families import families_frame
 from penumbral.clustering.views.steps import steps_payload
 from penumbral.clustering.views.tables import groups_frame
@@ -16,7 +16,7 @@ from penumbral.origin import Kind
 from penumbral.tables.saved_groups import FORMAT, groups_record
 
 
-def payload(result: ClusterResult) -> dict[str, Any]:
+def payload(result: Clustering) -> dict[str, Any]:
     few, reruns = result.n_clusters <= limits.C_MEANS_GROUPS, result.reruns
     memberships = pl.Series(result.memberships) if few else pl.lit(None)
     items = result.table().drop(
@@ -79,7 +79,7 @@ def _background(table: CrossTable) -> dict[str, Any]:
     return {"column": table.name, "text": table.text, "answers": table.counts, "values": values}
 
 
-def _comparison(comparison: Comparison) -> dict[str, Any]:
+def _comparison(comparison: Agreement) -> dict[str, Any]:
     return {
         "column": comparison.name,
         "adjusted_rand": comparison.adjusted_rand,

@@ -10,7 +10,7 @@ import polars as pl
 from penumbral.clustering.closure.relation import alpha_cut
 from penumbral.clustering.closure.steps import Partition, Steps, partitions
 from penumbral.clustering.hierarchy import levels
-from penumbral.clustering.result import ClusterResult
+from penumbral.clustering.record import Clustering
 from penumbral.render.document import Table, matrix_table
 
 NAMED_ITEMS = 20
@@ -30,7 +30,7 @@ def interval_text(above: float, up_to: float) -> str:
     return f"{'(' if above else '['}{above:.{digits}f}, {up_to:.{digits}f}]"
 
 
-def partitions_table(result: ClusterResult) -> Table:
+def partitions_table(result: Clustering) -> Table:
     """Return every α-cut of a result by the closure, with the result's own one marked."""
     found = levels(result.linkage)
     frame = pl.DataFrame({"α above": found.above, "up to": found.up_to, "groups": found.counts})
@@ -47,7 +47,7 @@ def partitions_table(result: ClusterResult) -> Table:
     return Table("Partitions", frame.with_columns(note=mark.otherwise(pl.lit(""))))
 
 
-def step_tables(result: ClusterResult, steps: Steps) -> list[Table]:
+def step_tables(result: Clustering, steps: Steps) -> list[Table]:
     items, tables = result.items, []
     if steps.raw_correlation is not None:
         tables += [
@@ -75,7 +75,7 @@ def step_tables(result: ClusterResult, steps: Steps) -> list[Table]:
     return tables
 
 
-def steps_payload(result: ClusterResult, steps: Steps) -> dict[str, Any]:
+def steps_payload(result: Clustering, steps: Steps) -> dict[str, Any]:
     return {
         "energy": steps.energy,
         "raw_correlation": steps.raw_correlation,
@@ -112,7 +112,7 @@ def _levels_table(steps: Steps) -> Table:
     return Table("Partitions of the closure", frame)
 
 
-def _merges_table(result: ClusterResult) -> Table:
+def _merges_table(result: Clustering) -> Table:
     names = [*result.items, *(f"merge {step}" for step in range(1, len(result.items)))]
     rows = [
         (step, names[int(left)], names[int(right)], height, int(size))

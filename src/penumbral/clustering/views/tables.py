@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 
 from penumbral import limits
 from penumbral.arrays import Floats
-from penumbral.clustering.comparison import Comparison, CrossTable
-from penumbral.clustering.differences import VOTES, part_name
-from penumbral.clustering.profiles import Profiles
-from penumbral.clustering.result import ClusterResult
+from penumbral.clustering.description.cross_tables import Agreement, CrossTable
+from penumbral.clustering.description.profiles import Profiles
+from penumbral.clustering.description.traits import VOTES, part_name
+from penumbral.clustering.record import Clustering
 from penumbral.origin import Kind
 from penumbral.render.document import Table, matrix_table
 
@@ -23,7 +23,7 @@ _LABELS_ACROSS = 12
 """With more labels than this, a comparison has a row for each pair."""
 
 
-def groups_frame(result: ClusterResult) -> pl.DataFrame:
+def groups_frame(result: Clustering) -> pl.DataFrame:
     groups = result.groups
     typical = [result.items[item] if item >= 0 else None for item in groups.typical.tolist()]
     staying = result.reruns.staying_by_group if result.reruns else np.nan * groups.shares
@@ -40,7 +40,7 @@ def groups_frame(result: ClusterResult) -> pl.DataFrame:
     )
 
 
-def groups_table(result: ClusterResult) -> Table:
+def groups_table(result: Clustering) -> Table:
     frame = groups_frame(result)
     return Table(
         "Groups",
@@ -52,7 +52,7 @@ def groups_table(result: ClusterResult) -> Table:
     )
 
 
-def traits_table(result: ClusterResult) -> Table:
+def traits_table(result: Clustering) -> Table:
     rows = [
         (_group(result, t.group), t.criterion, t.difference, t.figures, t.answers)
         for t in result.traits
@@ -61,7 +61,7 @@ def traits_table(result: ClusterResult) -> Table:
     return Table("What sets each group apart", pl.DataFrame(rows, header, orient="row"))
 
 
-def consensus_tables(result: ClusterResult) -> Iterator[Table]:
+def consensus_tables(result: Clustering) -> Iterator[Table]:
     found, sides = result.consensus, "Support is yes, or above the middle of a scale."
     agreed = [(each, "support", each.support) for each in found.supported]
     agreed += [(each, "reject", each.rejection) for each in found.rejected]
@@ -79,7 +79,7 @@ def consensus_tables(result: ClusterResult) -> Iterator[Table]:
         yield _by_group(result, "The most divisive", front, shares, caption)
 
 
-def questions_table(result: ClusterResult, profiles: Profiles) -> Table:
+def questions_table(result: Clustering, profiles: Profiles) -> Table:
     """Return every group's answers to every criterion."""
     rows = [
         (criterion, figure, values, profiles.answers[:, column])
@@ -96,7 +96,7 @@ def questions_table(result: ClusterResult, profiles: Profiles) -> Table:
     )
 
 
-def background_table(result: ClusterResult, table: CrossTable) -> Table:
+def background_table(result: Clustering, table: CrossTable) -> Table:
     values = np.vstack([table.overall, table.values]).T * (100 if table.answers else 1)
     figures = [f"% {answer}" for answer in table.answers] or ["mean"]
     found = _with_overall(result, {table.text: figures}, [*values], [table.counts] * len(figures))
@@ -104,7 +104,7 @@ def background_table(result: ClusterResult, table: CrossTable) -> Table:
     return replace(found, title=f"Groups by {table.text}", amounts=amounts)
 
 
-def comparison_table(result: ClusterResult, comparison: Comparison) -> Table:
+def comparison_table(result: Clustering, comparison: Agreement) -> Table:
     title = f"Groups against {comparison.name}"
     counts = comparison.counts.with_columns(pl.col("label").fill_null("(blank)"))
     labels, columns = np.unique(counts["label"].to_numpy(), return_inverse=True)
@@ -117,7 +117,7 @@ def comparison_table(result: ClusterResult, comparison: Comparison) -> Table:
     return matrix_table(title, cells, names, labels.tolist(), corner="group")
 
 
-def items_table(result: ClusterResult) -> Table:
+def items_table(result: Clustering) -> Table:
     frame, groups = result.table(), range(result.n_clusters if result.is_fuzzy else 0)
     memberships = {f"membership_{group + 1}": f"in {result.names[group]}" for group in groups}
     front = [key for key in ("item", "group", "name") if key in frame.columns[:3]]
@@ -137,7 +137,7 @@ def items_table(result: ClusterResult) -> Table:
     )
 
 
-def _group(result: ClusterResult, group: int) -> int | str:
+def _group(result: Clustering, group: int) -> int | str:
     return result.names[group] if result.given_names else group + 1
 
 
@@ -162,7 +162,7 @@ def _occurs(profiles: Profiles, part: str) -> bool:
 
 
 def _with_overall(
-    result: ClusterResult,
+    result: Clustering,
     front: dict[str, Sequence[str]],
     rows: Sequence[Floats],
     answers: Sequence[NDArray[Any]],
@@ -182,7 +182,7 @@ def _with_overall(
 
 
 def _by_group(
-    result: ClusterResult,
+    result: Clustering,
     title: str,
     front: dict[str, list[str]],
     rows: Sequence[Sequence[float]],
@@ -199,5 +199,5 @@ def _by_group(
     )
 
 
-def _cut(result: ClusterResult) -> str:
+def _cut(result: Clustering) -> str:
     return f" The {_GROUPS_ACROSS} largest groups." * (result.n_clusters > _GROUPS_ACROSS)

@@ -10,9 +10,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from penumbral.arrays import Floats, Indices
-from penumbral.clustering.closure.spanning.blocks import Blocks, pack_blocks
+from penumbral.clustering.closure.spanning.blocks import Blocks, pack_blocks, partition
 from penumbral.clustering.closure.spanning.forest import Ceilings, find_ceilings, kruskal
-from penumbral.clustering.closure.spanning.partition import partition
 from penumbral.clustering.closure.spanning.prim import Edges, concatenate_edges, prim
 from penumbral.clustering.closure.spanning.search import lower_edges
 from penumbral.parallel import Progress, core_count, run_chunks

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from penumbral.arrays import Floats
+from penumbral.arrays import Floats, Indices
 from penumbral.clustering.closure.relation import strongest_tree
-from penumbral.clustering.closure.spanning.linkage import tree_linkage
 from penumbral.clustering.closure.spanning.prim import Edges, prim
-from penumbral.clustering.hierarchy import with_noise
+from penumbral.clustering.hierarchy import settle_ties, with_noise
 from penumbral.errors import check_choice
+from penumbral.kernels import kernel
 from penumbral.parallel import Progress
 from penumbral.sets.correlation import COEFFICIENTS, energies
 
@@ -43,3 +43,31 @@ def _tree(points: Floats, energy: Floats, progress: Progress | None) -> Edges:
     from penumbral.clustering.closure.spanning.sweep import sweep_tree
 
     return sweep_tree(points, energy, progress)
+
+
+def tree_linkage(tree: Edges) -> Floats:
+    """Return SciPy's linkage matrix for the edges of a spanning tree."""
+    first, second, heights = tree
+    order = np.argsort(heights)
+    linkage = np.empty((len(order), 4))
+    linkage[:, 2] = settle_ties(heights[order])
+    nodes = 2 * len(order) + 1
+    _merge(first[order], second[order], np.arange(nodes), np.ones(nodes, np.int64), linkage)
+    return linkage
+
+
+@kernel
+def _merge(first: Indices, second: Indices, tops: Indices, sizes: Indices, linkage: Floats) -> None:
+    for row in range(len(linkage)):
+        left, right, node = _top(tops, first[row]), _top(tops, second[row]), len(linkage) + 1 + row
+        tops[left] = tops[right] = node
+        sizes[node] = linkage[row, 3] = sizes[left] + sizes[right]
+        linkage[row, 0], linkage[row, 1] = (left, right) if left < right else (right, left)
+
+
+@kernel
+def _top(tops: Indices, node: int) -> int:
+    while tops[node] != node:
+        tops[node] = tops[tops[node]]
+        node = tops[node]
+    return node

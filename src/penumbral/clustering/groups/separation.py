@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from penumbral.arrays import Floats, Indices
-from penumbral.clustering.groups.scores import scatter, separation
+from penumbral.arrays import Floats, Indices, ratio
+from penumbral.clustering.groups.k_means import LEAST_SCATTER, scatter
 from penumbral.clustering.linkages.agglomerate import distinct_count
-from penumbral.clustering.space import Space
+from penumbral.clustering.space import Space, group_sums
 
 _MOST_IN_TURN = 20
 """Every number of groups up to this is tried."""
@@ -22,6 +22,8 @@ _LEAST_ELBOW, _LEAST_SEPARATION = 1.5, 1.2
 """Below either, it does not, however strong it is."""
 _UNKNOWN_ELBOW = 2.0
 """Stands in where the items are too few for any finer count."""
+_HANDFUL = 8
+"""The separation of two groups that hold this many items between them is halved."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,3 +92,29 @@ def _count_at_jump(linkage: Floats) -> list[int]:
     heights = linkage[::-1, 2][_MOST_IN_TURN - 1 : min(_MOST_BY_JUMP, len(linkage) // 4)]
     jumps = heights[:-1] / np.maximum(heights[1:], 1e-12)
     return [_MOST_IN_TURN + 1 + int(jumps.argmax())] if (jumps >= _JUMP).any() else []
+
+
+def separation(space: Space, labels: Indices) -> float:
+    """Return the least distance between two groups, over the sum of their standard deviations.
+
+    Both are taken along the line between the two centres. The halves of one normal cloud score
+    1.32 and those of a uniform one 1.73, so a score above 2 means that a valley lies between.
+    """
+    centres, items = space.centres(labels), np.arange(len(space))
+    # A member counts by the share of the criteria that it answered.
+    sizes = np.bincount(labels, space.answered)
+    distances = space.distances(centres)
+    # As if each item were left out of its centre: else, with many criteria, any split looks clean.
+    fellows = sizes[labels] - space.answered
+    distances[items, labels] *= np.square(1 + 1 / np.maximum(fellows, 1))
+    answered = space.answered[:, None]
+    margins = ratio((distances - distances[items, labels, None]) / 2, answered)
+    counts = group_sums(answered**2, labels)
+    means = ratio(group_sums(answered**2 * margins, labels), counts)
+    variances = ratio(group_sums(answered**2 * (margins - means[labels]) ** 2, labels), counts)
+    deviations = np.sqrt(variances + space.coarseness(labels))
+    scores = (means + means.T) / (deviations + deviations.T + LEAST_SCATTER)
+    # Among a handful of items, wide gaps come by chance.
+    scores /= 1 + _HANDFUL / np.maximum(sizes[:, None] + sizes, 1)
+    np.fill_diagonal(scores, np.inf)
+    return float(scores.min())

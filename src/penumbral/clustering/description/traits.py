@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from penumbral.arrays import Floats
-from penumbral.clustering.profiles import Profiles
+from penumbral.clustering.description.profiles import Profiles
 from penumbral.origin import Kind
 from penumbral.render.cells import share_text
 from penumbral.sets.family import ABSTINENCE, MEMBERSHIP, NON_MEMBERSHIP

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from penumbral.arrays import Floats, Indices, ratio
 from penumbral.clustering.hierarchy import with_noise
-from penumbral.clustering.job_input import Judgements
+from penumbral.clustering.source import Judgements
 from penumbral.clustering.space import group_sums, weighed_counts
 from penumbral.origin import Kind
 from penumbral.sets.answers import vote_cells

@@ -1,29 +1,84 @@
-"""Whether groups are real: a valley lies between them, or they predict hidden answers."""
+"""A pilot search, on a sample if the items are many: how many groups, and are they real?"""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
+from penumbral.arrays import Floats, Indices
 from penumbral.clustering.grouping import Evidence
 from penumbral.clustering.groups.c_means import around_means
-from penumbral.clustering.groups.hidden import (
+from penumbral.clustering.groups.cross_validation import (
     Losses,
     cell_folds,
     losses_of,
     ungrouped_losses,
     whole_memberships,
 )
-from penumbral.clustering.groups.refine import refined
-from penumbral.clustering.groups.search import Candidate
+from penumbral.clustering.groups.k_means import refined, refined_cuts
+from penumbral.clustering.groups.separation import Candidate, best_candidate, candidates
 from penumbral.clustering.items import Items, Judged
 from penumbral.clustering.linkages.agglomerate import build_linkage, cut_into, distinct_count
+from penumbral.clustering.order import evenly_spaced
+from penumbral.clustering.space import Space
 
+SAMPLE_ITEMS = 2_000
+"""The items on which groups are sought. The others are placed afterwards."""
 _VALLEY, _DEEP_VALLEY = 2.0, 3.0
 """The separation from which a valley lies between groups, and from which chance makes none."""
 _HALVED_CLOUD = 1.5
 """The most separation that the two halves of one normal cloud usually reach."""
 _UNTESTED_STRENGTH = 3.0
 """The strength that a count needs where no answer can be hidden."""
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Pilot:
+    rows: Indices
+    items: Items
+    """Those at ``rows``."""
+    linkage: Floats
+    """Ward's."""
+    candidates: list[Candidate]
+    """Refined cuts of the linkage; none where all items are twins."""
+    best: Candidate | None
+    evidence: Evidence
+
+    @property
+    def sample(self) -> Space:
+        return self.items.space
+
+
+def pilot_search(items: Items, n_clusters: int | None = None) -> Pilot:
+    """Search a sample that can be cut into ``n_clusters`` groups, if the whole can."""
+    rows = evenly_spaced(len(items), SAMPLE_ITEMS)
+    sample = items.take(rows)
+    linkage = build_linkage(sample.space, "ward")
+    if n_clusters and distinct_count(linkage) < n_clusters and len(rows) < len(items):
+        kinds = items.space.kinds()
+        rows = np.union1d(rows, kinds[evenly_spaced(len(kinds), SAMPLE_ITEMS)])
+        sample = items.take(rows)
+        linkage = build_linkage(sample.space, "ward")
+    found = candidates(sample.space, linkage, partial(refined_cuts, sample.space, linkage))
+    best, evidence = _tested(sample, found) if found else (None, Evidence("none"))
+    return Pilot(
+        rows=rows,
+        items=sample,
+        linkage=linkage,
+        candidates=found,
+        best=best,
+        evidence=evidence,
+    )
+
+
+def _tested(sample: Items, found: list[Candidate]) -> tuple[Candidate, Evidence]:
+    """Two groups may only halve an unrelated criterion, so the strongest count gets a test too."""
+    best, strongest = best_candidate(found), max(found, key=lambda each: each.strength)
+    evidence = weigh_evidence(sample, best)
+    if evidence.verdict == "none" and strongest is not best:
+        second = weigh_evidence(sample, strongest)
+        return (best, evidence) if second.verdict == "none" else (strongest, second)
+    return best, evidence
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,7 +13,7 @@ from penumbral.clustering.items import Judged
 from penumbral.clustering.space import weighed_counts
 from penumbral.sets.answers import ABSTAIN, Questionnaire
 from penumbral.sets.means import Means
-from penumbral.sets.shares import Answers, Shares
+from penumbral.sets.shares import Indicators, Shares
 
 FOLDS = 5
 """One answer in this many is hidden at a time."""
@@ -79,7 +79,7 @@ class AnswerFold:
 
     items: Judged
     step: Shares
-    answers: Answers
+    answers: Indicators
     """Those that are left."""
     hidden: NDArray[np.bool_]
     """Items × questions."""

@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 
 from penumbral import limits
-from penumbral.clustering.closure.cuts import closure_groups
 from penumbral.clustering.grouping import Grouping
 from penumbral.clustering.groups import reasons
+from penumbral.clustering.groups.alpha_cuts import closure_groups
 from penumbral.clustering.groups.auto import auto_groups
-from penumbral.clustering.groups.first_look import SAMPLE_ITEMS, survey
 from penumbral.clustering.groups.fuzzy import c_means_groups
-from penumbral.clustering.groups.search import best_candidate, candidates
+from penumbral.clustering.groups.pilot import SAMPLE_ITEMS, pilot_search
+from penumbral.clustering.groups.separation import best_candidate, candidates
 from penumbral.clustering.hierarchy import check_alpha
 from penumbral.clustering.items import Items, Judged
 from penumbral.clustering.linkages.agglomerate import build_linkage, cut_into
@@ -19,7 +19,7 @@ from penumbral.parallel import Progress
 
 
 @dataclass(frozen=True)
-class Method:
+class GroupingMethod:
     """A method with the place where it cuts. ``alpha`` means the closure."""
 
     name: str
@@ -90,7 +90,7 @@ class Method:
         if not cuts:
             labels = cut_into(linkage, self.n_clusters or 1)
             return Grouping(method=self.name, labels=labels, linkage=linkage)
-        best, evidence = best_candidate(cuts), survey(items).evidence
+        best, evidence = best_candidate(cuts), pilot_search(items).evidence
         said = (
             "This is the finest cut whose groups stand out."
             if best.stands_out

@@ -12,7 +12,7 @@ from penumbral.origin import Background, Kind
 
 
 @dataclass(frozen=True, eq=False)
-class Comparison:
+class Agreement:
     name: str
     values: pl.Series
     """Each item's label as text; null where it has none."""
@@ -39,12 +39,12 @@ class CrossTable:
     """How many members of each group have a value."""
 
 
-def compared(labels: Indices, reference: pl.Series) -> Comparison:
+def compared(labels: Indices, reference: pl.Series) -> Agreement:
     pairs = pl.DataFrame({"group": labels, "label": reference})
     counts = pairs.group_by("group", "label").len("items").sort("group", "label", nulls_last=True)
     both = pairs.drop_nulls().with_columns(pl.col("label").rank("dense").cast(pl.Int64))
     index = adjusted_rand(*both.to_numpy().T) if both.height > 1 else None
-    return Comparison(reference.name, reference, counts, index)
+    return Agreement(reference.name, reference, counts, index)
 
 
 def cross_table(column: Background, labels: Indices, item_weights: Floats) -> CrossTable:

@@ -1,4 +1,4 @@
-"""Reassign items among groups, judging each by the criteria that it answered."""
+"""Lloyd's k-means from given groups, judging each item by the criteria that it answered."""
 
 from collections.abc import Callable, Iterable
 from functools import partial
@@ -6,16 +6,23 @@ from functools import partial
 import numpy as np
 
 from penumbral.arrays import Floats, Indices
-from penumbral.clustering.groups.scores import scatter
 from penumbral.clustering.linkages.agglomerate import cut_into, distinct_count
 from penumbral.clustering.space import Rows, Space
 
 _ROUNDS, _SETTLED_SHARE = 50, 1e-4
 """Reassignment ends after this many rounds, or once no more than this share of items moves."""
+LEAST_SCATTER = 1e-9
+"""Keeps logarithms and quotients finite where groups hold only twins."""
 _MOST_STARTS = 21
 """From this many groups, one start must do."""
 _BLOCK = 200_000
 """Distances that are held at a time."""
+
+
+def scatter(space: Space, labels: Indices) -> float:
+    """Return the sum of the items' squared distances to their own centres."""
+    distances = space.distances(space.centres(labels))
+    return max(float(distances[np.arange(len(space)), labels].sum()), LEAST_SCATTER)
 
 
 def refined(space: Space, labels: Indices) -> Indices:

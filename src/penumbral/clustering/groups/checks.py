@@ -13,9 +13,7 @@ from penumbral.blas import one_blas_thread
 from penumbral.clustering.agreement import adjusted_rand, staying
 from penumbral.clustering.grouping import Explained, Grouping
 from penumbral.clustering.groups.auto import FEW_ITEMS
-from penumbral.clustering.groups.first_look import SAMPLE_ITEMS
-from penumbral.clustering.groups.fuzzy import sample_rows
-from penumbral.clustering.groups.hidden import (
+from penumbral.clustering.groups.cross_validation import (
     Fold,
     answer_folds,
     can_hide,
@@ -24,9 +22,11 @@ from penumbral.clustering.groups.hidden import (
     ungrouped_losses,
     whole_memberships,
 )
-from penumbral.clustering.groups.scores import scatter
+from penumbral.clustering.groups.fuzzy import sample_rows
+from penumbral.clustering.groups.k_means import scatter
+from penumbral.clustering.groups.methods import GroupingMethod
+from penumbral.clustering.groups.pilot import SAMPLE_ITEMS
 from penumbral.clustering.items import Items, Judged
-from penumbral.clustering.methods import Method
 from penumbral.clustering.order import evenly_spaced
 from penumbral.clustering.space import weighed_counts
 from penumbral.errors import InputError
@@ -59,7 +59,7 @@ class Reruns:
 @dataclass(frozen=True, eq=False)
 class Checks:
     items: Items
-    method: Method
+    method: GroupingMethod
     grouping: Grouping
 
     @cached_property
@@ -138,7 +138,7 @@ class Checks:
         return Explained(max(1 - within / whole, 0.0), hidden=False)
 
 
-def _tried(method: Method, items: Items) -> Grouping | None:
+def _tried(method: GroupingMethod, items: Items) -> Grouping | None:
     """Group the items, unless they lack the number of groups that the whole table has."""
     try:
         return method.groups(items)

@@ -1,13 +1,16 @@
-"""Fuzzy groups in votes, ratings and choices, with their number chosen on hidden answers."""
+"""Latent classes in votes, ratings and choices, with their number chosen by cross-validation.
 
-from dataclasses import dataclass, replace
+Memberships are groups × items here. Several starts advance together, along a first axis.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from penumbral.arrays import Floats
 from penumbral.clustering.grouping import Explained
-from penumbral.clustering.groups.growth import Growth
-from penumbral.clustering.groups.hidden import (
+from penumbral.clustering.groups.cross_validation import (
     AnswerFold,
     Losses,
     answer_folds,
@@ -17,7 +20,7 @@ from penumbral.clustering.groups.hidden import (
 )
 from penumbral.clustering.items import Judged
 from penumbral.sets.answers import Questionnaire
-from penumbral.sets.shares import Shares
+from penumbral.sets.shares import Indicators, Shares, normalised
 
 NEARLY_AS_MUCH = 0.9
 """Fewer groups do where they explain this share of what more groups explain."""
@@ -33,6 +36,12 @@ _TUNING_ROUNDS = 8
 """Rounds in which groups adjust to that."""
 _RANDOM_STARTS, _FINAL_ROUNDS = 6, 25
 """The last search also tries this many starts at random, and gives each this many rounds."""
+_SPLIT_ROUNDS, _RACE_ROUNDS, _LAST_ROUNDS = 10, 8, 20
+"""Rounds for trying to split each group, for comparing starts, and for the best of them."""
+_SPLITS_RACED = 2
+"""How many of the most promising splits are compared."""
+_SETTLED_FIT = 1e-4
+"""The rounds end when the logarithm of the likelihood rises by less than this, for each item."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +54,7 @@ class _Trial:
 
 
 @dataclass(frozen=True, eq=False)
-class Opinions:
+class LatentClasses:
     """Groups in a sample, and what hidden answers say of them."""
 
     step: Shares
@@ -56,7 +65,7 @@ class Opinions:
     """For each number that was tried."""
 
 
-def opinion_groups(sample: Judged, form: Questionnaire, n_clusters: int | None) -> Opinions:
+def latent_classes(sample: Judged, form: Questionnaire, n_clusters: int | None) -> LatentClasses:
     """Find ``n_clusters`` groups, or the fewest that explain nearly as much as more would."""
     folds = answer_folds(sample, form)
     search = _Search(folds)
@@ -71,7 +80,7 @@ def opinion_groups(sample: Judged, form: Questionnaire, n_clusters: int | None) 
     starts = [found for found in chosen.memberships if len(found) == count]
     starts += [growth.scattered(count) for _ in range(_RANDOM_STARTS)]
     memberships = growth.best(starts, _FINAL_ROUNDS)
-    return Opinions(
+    return LatentClasses(
         step,
         step.centres(step.sums(growth.answers, memberships, sample.item_weights)),
         real,
@@ -135,3 +144,52 @@ def _tuned(step: Shares, soft: bool) -> Shares:
         many = len(step.questionnaire.questions) > _FULL_ANSWERS
         return replace(step, full_answers=_FULL_ANSWERS) if many else step
     return replace(step, abstention_weight=1.0) if step.habitual else step
+
+
+@dataclass(frozen=True, eq=False)
+class Growth:
+    """The search on one set of answers."""
+
+    step: Shares
+    answers: Indicators
+    item_weights: Floats
+    random: np.random.Generator = field(default_factory=lambda: np.random.default_rng(0))
+
+    def grown(self, memberships: Floats) -> Floats:
+        """Return memberships in one more group."""
+        return self.best([*self.splits(memberships), self.scattered(len(memberships) + 1)])
+
+    def splits(self, memberships: Floats) -> list[Floats]:
+        """Split every group on its own, and return a start for each of those that gain most."""
+        weights = memberships * self.item_weights
+        whole = self._advanced(np.ones_like(memberships[:, None]), weights, 1)[1]
+        starts = np.array([self.scattered(2) for _ in memberships])
+        halves, fits = self._advanced(starts, weights, _SPLIT_ROUNDS)
+        return [
+            np.vstack([np.delete(memberships, group, axis=0), memberships[group] * halves[group]])
+            for group in np.argsort(whole - fits, kind="stable")[:_SPLITS_RACED]
+        ]
+
+    def scattered(self, count: int) -> Floats:
+        """Return a start at random."""
+        return np.eye(count)[:, self.random.integers(count, size=len(self.item_weights))]
+
+    def best(self, starts: Sequence[Floats], rounds: int = _RACE_ROUNDS) -> Floats:
+        """Advance every start, and settle the one that then fits best."""
+        found, fits = self._advanced(np.array(starts), self.item_weights[None], rounds)
+        return self.settled(found[fits.argmax()])
+
+    def settled(self, memberships: Floats, rounds: int = _LAST_ROUNDS) -> Floats:
+        return self._advanced(memberships[None], self.item_weights[None], rounds)[0][0]
+
+    def _advanced(self, starts: Floats, weights: Floats, rounds: int) -> tuple[Floats, Floats]:
+        """Return each start's memberships and likelihood, under its own row of item weights."""
+        step, shape, fits = self.step, starts.shape, np.full(len(starts), -np.inf)
+        for _ in range(rounds):
+            counted = (starts * weights[:, None]).reshape(-1, shape[2])
+            centres = step.centres(step.sums(self.answers, counted, 1.0))
+            starts, totals = normalised(step.log_fits(self.answers, centres).reshape(shape))
+            before, fits = fits, (totals * weights).sum(axis=1)
+            if (np.abs(fits - before) < _SETTLED_FIT * shape[2]).all():
+                break
+        return starts, fits

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from penumbral.arrays import Floats
-from penumbral.clustering.profiles import Profiles
+from penumbral.clustering.description.profiles import Profiles
 from penumbral.origin import Kind
 
 _STANDARD_ERRORS = 1.28
@@ -40,9 +40,15 @@ class Consensus:
 def consensus_of(profiles: Profiles) -> Consensus:
     states = np.array([kind in (Kind.VOTE, Kind.RATING, Kind.DEGREES) for kind in profiles.kinds])
     support, rejection = np.nan_to_num(profiles.support), np.nan_to_num(profiles.rejection)
-    majorities = [_least(share, profiles.answers).min(axis=0) for share in (support, rejection)]
+    majorities = [
+        _wilson_lower(share, profiles.answers).min(axis=0) for share in (support, rejection)
+    ]
     net = (1 + support - rejection) / 2
-    gaps = _least(net, profiles.answers).max(axis=0) + _least(1 - net, profiles.answers).max(0) - 1
+    gaps = (
+        _wilson_lower(net, profiles.answers).max(axis=0)
+        + _wilson_lower(1 - net, profiles.answers).max(0)
+        - 1
+    )
 
     def above(scores: Floats, least: float) -> tuple[Statement, ...]:
         columns = np.flatnonzero(states & (scores > least)).tolist()
@@ -53,7 +59,7 @@ def consensus_of(profiles: Profiles) -> Consensus:
     return Consensus(supported, rejected, above(gaps, _DIVIDING_GAP)[:_MOST_DIVISIVE])
 
 
-def _least(shares: Floats, answers: NDArray[np.int64]) -> Floats:
+def _wilson_lower(shares: Floats, answers: NDArray[np.int64]) -> Floats:
     """Return the lower end of Wilson's interval, so that a few answers claim little."""
     z, count = _STANDARD_ERRORS, answers.astype(np.float64)
     spread = z * np.sqrt(np.maximum(count * shares * (1 - shares), 0) + z**2 / 4)

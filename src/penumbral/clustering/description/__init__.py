@@ -1,0 +1,1 @@
+"""What groups are like, once they are found."""

@@ -1,0 +1,65 @@
+"""The table that is grouped, as it was read and in the order of its content."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Self
+
+import numpy as np
+
+from penumbral.arrays import Floats, Indices
+from penumbral.clustering.items import Items
+from penumbral.clustering.parts import Parts, parts_of
+from penumbral.origin import Origin
+from penumbral.sets.array import FuzzyArray
+from penumbral.sets.family import Family
+from penumbral.tables.judgements.prepared import Prepared
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Judgements:
+    """A table as it was read, in memory or in the partitions of a Dask frame."""
+
+    cells: Parts[Floats]
+    items: tuple[str, ...]
+    criteria: tuple[str, ...]
+    family: Family
+    weights: Floats
+    origin: Origin
+    sets: FuzzyArray | None
+    """The same as one array, where it is in memory."""
+    settings: Mapping[str, object]
+    """``weights`` and ``as_family`` as plain values."""
+
+    @classmethod
+    def of(cls, prepared: Prepared) -> Self:
+        sets = prepared.sets
+        return cls(
+            cells=parts_of(sets.cells),
+            items=sets.items,
+            criteria=sets.criteria,
+            family=sets.family,
+            weights=prepared.weights,
+            origin=prepared.origin,
+            sets=sets,
+            settings=prepared.settings,
+        )
+
+    def arranged(self, items: Indices, criteria: Indices) -> Parts[Floats]:
+        if self.sets is not None:
+            return parts_of(self.sets.cells, items, criteria)
+        places = np.argsort(items)
+        cells = self.cells.map(partial(np.take, indices=criteria, axis=1))
+        return replace(cells, rows=[places[rows] for rows in cells.rows])
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Input:
+    names: tuple[str, ...]
+    items: Items
+    order: Indices
+    """Which of ``names`` is at each place of ``items``."""
+    origin: Origin
+    item_weights: Floats | None = None
+    """In the order of ``names``, with a mean of 1."""
+    table: Judgements | None = None
