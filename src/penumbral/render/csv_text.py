@@ -3,13 +3,13 @@
 import polars as pl
 
 from penumbral.render.cells import without_lists
-from penumbral.render.result import Result
+from penumbral.render.presentable import Presentable
 
 _FORMULA = r"^\s*[=+\-@]|^[\t\r]"
 _NUMBER = r"^[+-]?\d+(\.\d+)?$"
 
 
-def csv_text(result: Result) -> str:
+def csv_text(result: Presentable) -> str:
     """Return the whole result. Text that a spreadsheet would run gets an apostrophe before it."""
     frame = without_lists(result.table()).fill_nan(None)
     titles = _inert(pl.Series(frame.columns))

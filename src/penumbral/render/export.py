@@ -9,14 +9,14 @@ from pathlib import Path
 
 from penumbral.errors import InputError, Speller
 from penumbral.options.spelling import as_flag
-from penumbral.render.result import Result
+from penumbral.render.presentable import Presentable
 
 FORMATS = ("csv", "xlsx", "tex", "json", "html", "png", "svg", "pdf")
 _MARKS_OF_OPEN_FILES = ("~${}", ".~lock.{}#")
 """What Excel and LibreOffice put beside a file while they have it open."""
 
 
-def rendered(result: Result, kind: str, speller: Speller = as_flag) -> bytes:
+def rendered(result: Presentable, kind: str, speller: Speller = as_flag) -> bytes:
     """Return the content of a file of one of ``FORMATS``, importing only that view.
 
     ``speller`` writes the options that the sentences of a report or a workbook name.
@@ -80,7 +80,7 @@ def _check_not_in_use(target: Path) -> None:
             )
 
 
-def save(result: Result, path: str | PathLike[str]) -> None:
+def save(result: Presentable, path: str | PathLike[str]) -> None:
     """Write ``result`` in the format that the name ends in."""
     target = Path(path).expanduser()
     check_target(target, result.origin.paths)

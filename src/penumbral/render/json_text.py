@@ -11,11 +11,11 @@ import numpy as np
 import polars as pl
 
 from penumbral.options.spelling import spelled
+from penumbral.render.presentable import Presentable
 from penumbral.render.record import all_options
-from penumbral.render.result import Result
 
 
-def json_text(result: Result) -> str:
+def json_text(result: Presentable) -> str:
     """Return the object, with ``null`` for a missing number."""
     whole = {
         **result.payload(),

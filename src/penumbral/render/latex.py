@@ -10,7 +10,7 @@ from penumbral.options.spelling import spelled
 from penumbral.render.cells import numeric_columns, text_rows
 from penumbral.render.document import Table
 from penumbral.render.latex_escapes import escaped, needs_unicode_engine
-from penumbral.render.result import Result
+from penumbral.render.presentable import Presentable
 
 PREAMBLE = r"\usepackage[T1]{fontenc} \usepackage{booktabs,longtable}"
 """What a document must load. T1 has the letters of Polish, Icelandic and the like."""
@@ -64,7 +64,7 @@ class _Part:
         return [r"\toprule", head, r"\midrule"], [*body, r"\bottomrule"]
 
 
-def latex_text(result: Result) -> str:
+def latex_text(result: Presentable) -> str:
     """Return every table of the result, and of its steps, whole."""
     parts = [part for table in result.printed_tables() for part in _parts(table)]
     floats = len(parts) <= _MOST_FLOATS and all(part.lines <= _LINES_OF_A_FLOAT for part in parts)

@@ -9,16 +9,16 @@ from penumbral.options.option import Option, flag
 from penumbral.options.shell import quoted
 from penumbral.options.spelling import as_flag, spelled, typed_value
 from penumbral.render.document import Table
-from penumbral.render.result import Result
+from penumbral.render.presentable import Presentable
 from penumbral.tables.source import STANDARD_INPUT, STANDARD_INPUT_NAME
 
 
-def all_options(result: Result) -> dict[str, Any]:
+def all_options(result: Presentable) -> dict[str, Any]:
     """Return the reader's and the job's options."""
     return {**result.origin.options, **result.settings}
 
 
-def _given_options(result: Result) -> dict[str, object]:
+def _given_options(result: Presentable) -> dict[str, object]:
     """Return the options that are set, in the order of the help."""
     merged = all_options(result)
     return {
@@ -34,7 +34,7 @@ def _is_set(entry: Option, value: object) -> bool:
     return bool(typed_value(entry.name, value))
 
 
-def repeat_command(result: Result) -> str:
+def repeat_command(result: Presentable) -> str:
     """Return the command line that gives this result again."""
     flags = (as_flag(name, value) for name, value in _given_options(result).items())
     name = result.origin.name
@@ -42,7 +42,7 @@ def repeat_command(result: Result) -> str:
     return " ".join(["penumbral", result.job.name, quoted(file), *flags])
 
 
-def settings_table(result: Result) -> Table:
+def settings_table(result: Presentable) -> Table:
     rows = [
         (flag(name), "yes" if isinstance(value, bool) else typed_value(name, value))
         for name, value in _given_options(result).items()
@@ -50,7 +50,7 @@ def settings_table(result: Result) -> Table:
     return text_table("Settings", ("option", "value"), rows)
 
 
-def columns_table(result: Result) -> Table:
+def columns_table(result: Presentable) -> Table:
     uses = result.origin.columns
     cells: dict[str, list[str | None]] = {
         "column": [use.name for use in uses],
@@ -62,7 +62,7 @@ def columns_table(result: Result) -> Table:
     return Table("How the file was read", pl.DataFrame(filled))
 
 
-def skipped_table(result: Result, speller: Speller = as_flag) -> Table:
+def skipped_table(result: Presentable, speller: Speller = as_flag) -> Table:
     rows = [(entry.name, spelled(entry.reason, speller)) for entry in result.skipped]
     return text_table("Skipped", ("name", "reason"), rows)
 

@@ -17,13 +17,13 @@ from penumbral.options.spelling import as_flag, spelled
 from penumbral.render.document import METHOD_TITLE
 from penumbral.render.excerpt import first_rows, sharing
 from penumbral.render.names import distinctly_shortened
+from penumbral.render.presentable import Presentable
 from penumbral.render.record import (
     columns_table,
     repeat_command,
     settings_table,
     skipped_table,
 )
-from penumbral.render.result import Result
 from penumbral.render.roles import role_lines
 
 if TYPE_CHECKING:
@@ -39,7 +39,7 @@ _MOST_STEP_TABLES = 40
 _NOTEBOOK_ROWS = 12
 
 
-def report_html(result: Result, speller: Speller = as_flag) -> str:
+def report_html(result: Presentable, speller: Speller = as_flag) -> str:
     """Return the answer, charts, tables and settings, with the scripts that draw the charts."""
     from penumbral.render.charts.style import CONFIG
 
@@ -81,7 +81,7 @@ def _choices_first(section: "Section") -> "Section":
     return replace(section, table=replace(table, frame=frame))
 
 
-def notebook_html(result: Result) -> str:
+def notebook_html(result: Presentable) -> str:
     """Return the answer and the first rows of each table, with no script and no style sheet."""
     document = result.document()
     tables = [*document.tables, skipped_table(result), *document.steps[:_MOST_STEP_TABLES]]

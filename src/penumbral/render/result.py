@@ -1,62 +1,20 @@
-"""What every job's result has in common."""
+"""What a user can do with every job's result."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Mapping
 from dataclasses import dataclass
 from os import PathLike
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any
 
-import polars as pl
-
-from penumbral.errors import Message
-from penumbral.options.option import Job
-from penumbral.origin import Origin, Skipped
-from penumbral.render.document import Document, Table
+from penumbral.render.export import save
+from penumbral.render.presentable import Presentable
 from penumbral.sets.display import native_frame
 
 if TYPE_CHECKING:
     import altair
 
-    from penumbral.render.charts.parts import Figure, Section
-
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class Result(ABC):
+class Result(Presentable):
     """The frozen outcome of a job."""
-
-    job: ClassVar[Job]
-
-    origin: Origin
-    settings: Mapping[str, object]
-    """The job's options by their library names. Passing them back repeats the result."""
-    notes: tuple[Message, ...]
-    """The reader's notes, then the job's."""
-    skipped: tuple[Skipped, ...]
-
-    @abstractmethod
-    def table(self) -> pl.DataFrame:
-        """Return the whole result as one Polars frame."""
-
-    @abstractmethod
-    def document(self) -> Document:
-        """Return the result in words and tables."""
-
-    @abstractmethod
-    def payload(self) -> dict[str, Any]:
-        """Return the part of the JSON object that is particular to the job."""
-
-    @abstractmethod
-    def main_figure(self) -> "Figure":
-        """Return the one chart that shows the answer."""
-
-    @abstractmethod
-    def sections(self) -> "list[Section]":
-        """Return all the charts of the report."""
-
-    def printed_tables(self) -> list[Table]:
-        """Return the tables as a paper prints them, for LaTeX."""
-        document = self.document()
-        return [*document.tables, *document.steps]
 
     def to_frame(self) -> Any:
         """Return the whole result as a frame: pandas for pandas input, else Polars."""
@@ -70,8 +28,6 @@ class Result(ABC):
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the result as .csv, .xlsx, .tex, .json, .html, .png, .svg or .pdf."""
-        from penumbral.render.export import save
-
         save(self, path)
 
     def _repr_html_(self) -> str:

@@ -10,7 +10,7 @@ from penumbral.options.spelling import spelled
 from penumbral.render.cells import numeric_columns, text_rows
 from penumbral.render.document import METHOD_TITLE, Table
 from penumbral.render.inert import inert
-from penumbral.render.result import Result
+from penumbral.render.presentable import Presentable
 from penumbral.render.roles import role_lines
 
 _WIDTH = 100
@@ -51,7 +51,7 @@ def _line(row: list[str], widths: list[int], numeric: list[bool]) -> str:
     return line.rstrip()
 
 
-def result_text(result: Result) -> str:
+def result_text(result: Presentable) -> str:
     """Return the answer, its tables and any steps, for standard output."""
     document = result.document()
     title = inert(document.title)
@@ -64,7 +64,7 @@ def result_text(result: Result) -> str:
     return "\n\n".join(blocks)
 
 
-def remarks(result: Result) -> Iterator[str]:
+def remarks(result: Presentable) -> Iterator[str]:
     """Yield how the columns were read, the notes and what was skipped, for standard error."""
     yield from map(paragraph, role_lines(result.origin.columns))
     for note in result.notes:

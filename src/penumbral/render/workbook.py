@@ -15,6 +15,7 @@ from penumbral.errors import InputError, Speller
 from penumbral.options.spelling import as_flag, spelled
 from penumbral.render.cells import cell_text, text_rows, without_lists
 from penumbral.render.document import Document, Table
+from penumbral.render.presentable import Presentable
 from penumbral.render.record import (
     columns_table,
     repeat_command,
@@ -22,7 +23,6 @@ from penumbral.render.record import (
     skipped_table,
     text_table,
 )
-from penumbral.render.result import Result
 
 _EXCEL_ROWS, _EXCEL_COLUMNS, _EXCEL_TEXT, _EXCEL_SHEET_NAME = 1_048_576, 16_384, 32_767, 31
 _FIRST_EXCEL_YEAR = 1900
@@ -30,7 +30,7 @@ _WIDEST_COLUMN = 100
 _HEADING = {"bold": True, "bg_color": "#E8EEF4", "bottom": 1}
 
 
-def workbook_bytes(result: Result, speller: Speller = as_flag) -> bytes:
+def workbook_bytes(result: Presentable, speller: Speller = as_flag) -> bytes:
     """Return a workbook: the result, its other tables, the settings, and a sheet for each step."""
     tables = list(_tables(result, result.document(), speller))
     for table in tables:
@@ -43,7 +43,7 @@ def workbook_bytes(result: Result, speller: Speller = as_flag) -> bytes:
     return content.getvalue()
 
 
-def _tables(result: Result, document: Document, speller: Speller) -> Iterator[Table]:
+def _tables(result: Presentable, document: Document, speller: Speller) -> Iterator[Table]:
     whole = result.table()
     copy = next((table for table in document.tables if _restates(table, whole)), None)
     yield Table("Result", whole)

@@ -8,13 +8,13 @@ import vl_convert
 
 from penumbral.render.charts.style import CONFIG
 from penumbral.render.inert import inert
-from penumbral.render.result import Result
+from penumbral.render.presentable import Presentable
 
 _WIDTH = 560
 _DOTS_AN_INCH = 300
 
 
-def main_chart(result: Result) -> alt.TopLevelMixin:
+def main_chart(result: Presentable) -> alt.TopLevelMixin:
     """Return the job's main chart, with its data inside."""
     figure = result.main_figure()
     chart = figure.chart
@@ -24,7 +24,7 @@ def main_chart(result: Result) -> alt.TopLevelMixin:
     return chart.properties(title=title, datasets=figure.rows(), padding=12).configure(**CONFIG)
 
 
-def figure_bytes(result: Result, kind: str) -> bytes:
+def figure_bytes(result: Presentable, kind: str) -> bytes:
     """Return the main chart as a "png", "svg" or "pdf" file."""
     spec = _printable(main_chart(result).to_dict(validate=False))
     match kind:
