@@ -15,10 +15,10 @@ from tests.paths import INPUTS
 PACKAGE = Path(pn.__file__).parent
 JUDGEMENT_JOBS, SERIES_JOBS = [pn.cluster, pn.rank, pn.recognise], [pn.forecast, pn.backtest]
 CALLERS = {
-    "tables/series": [[pn.read_series], [pn.forecast], [pn.backtest]],
+    "tables/series": [[pn.forecast], [pn.backtest]],
     "calendars": [SERIES_JOBS],
     "tables/judgements": [[*JUDGEMENT_JOBS, pn.read_sets]],
-    "clustering": [[pn.cluster, pn.closure, pn.alpha_cut]],
+    "clustering": [[pn.cluster, pn.recognise, pn.closure, pn.alpha_cut]],
     "decision": [[pn.rank, pn.recognise]],
     "forecasting": [[*SERIES_JOBS, pn.AutoFTS.fit, pn.CircularFTS.fit]],
 }
@@ -68,8 +68,8 @@ def test_the_advice_on_dates_can_be_followed_in_the_same_call():
     frame = pl.read_csv(INPUTS / "series_ambiguous_dates.csv")
     with pytest.raises(pn.InputError, match="dates='day-first'"):
         pn.forecast(frame)
-    read = pn.read_series(frame, dates="day-first", freq="day")
-    direct = pn.forecast(frame, 2, dates="day-first", freq="day")
+    read = pn.read_series(frame, dates="day-first")
+    direct = pn.forecast(frame, 2, dates="day-first")
     assert direct.to_frame().equals(pn.forecast(read, 2).to_frame())
 
 
