@@ -16,9 +16,8 @@ if TYPE_CHECKING:
     from penumbral.forecasting.models.published.circular import CircularFTS
     from penumbral.sets.array import FuzzyArray
     from penumbral.sets.correlation import correlation, energy, raw_correlation
-    from penumbral.sets.distances import distance, similarity
     from penumbral.sets.family import Family
-    from penumbral.sets.measures import Measure
+    from penumbral.sets.measures import Measure, distance, similarity
     from penumbral.sets.operators import Operator
     from penumbral.tables.judgements.read import read_sets, read_together
     from penumbral.tables.series.read import read_series
@@ -64,9 +63,8 @@ _NAMES_BY_MODULE = {
     "decision.recognise.job": ("recognise",),
     "sets.array": ("FuzzyArray",),
     "sets.correlation": ("correlation", "energy", "raw_correlation"),
-    "sets.distances": ("distance", "similarity"),
+    "sets.measures": ("Measure", "distance", "similarity"),
     "sets.family": ("Family",),
-    "sets.measures": ("Measure",),
     "sets.operators": ("Operator",),
     "tables.judgements.read": ("read_sets", "read_together"),
     "tables.series.read": ("read_series",),

@@ -1,7 +1,7 @@
 """The immutable table of fuzzy judgements: items × criteria."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from numbers import Real
@@ -14,13 +14,13 @@ from penumbral.arrays import Floats
 from penumbral.errors import InputError, check_choice, option
 from penumbral.origin import Origin
 from penumbral.sets import aggregation, display, operations
-from penumbral.sets.checks import Place, admitted, check_generated, check_result
-from penumbral.sets.entry import distinct_names, joined_cells
+from penumbral.sets.cell_table import CellTable, Selector, paired_cells, selected
+from penumbral.sets.checks import Place, admitted, check_generated, check_result, joined_cells
 from penumbral.sets.family import MEMBERSHIP, NON_MEMBERSHIP, Family
+from penumbral.sets.names import distinct_names
 from penumbral.sets.operations import Cells
 from penumbral.sets.operators import Operator, OperatorLike
 from penumbral.sets.panel import circular_sets
-from penumbral.sets.selection import Selector, paired_cells, selected
 from penumbral.sets.weights import Weights, criterion_weights, scaled_weights
 
 Axis = Literal["criteria", "items"]
@@ -28,7 +28,7 @@ Axis = Literal["criteria", "items"]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class FuzzyArray:
+class FuzzyArray(CellTable):
     """Judgements of items on criteria, in one family. Build one with ``from_degrees``.
 
     ``cells[item, criterion]`` holds the numbers that ``family.parts`` names, or NaN throughout
@@ -58,14 +58,8 @@ class FuzzyArray:
     a + b  (0.68, 0.15)
     """
 
-    cells: Cells
-    family: Family
-    items: tuple[str, ...]
-    criteria: tuple[str, ...]
-    origin: Origin = field(default_factory=Origin)
-
-    def __post_init__(self) -> None:
-        self.cells.flags.writeable = False
+    reread: "Callable[..., FuzzyArray] | None" = field(init=False, default=None)
+    """Reads the table anew for a job, where ``read_sets`` was told none. No derived array has it."""
 
     @classmethod
     def from_degrees(
@@ -180,11 +174,6 @@ class FuzzyArray:
         if joining:
             check_generated(sets.cells, sets.family, sets._place, joining)
         return sets
-
-    @property
-    def shape(self) -> tuple[int, int]:
-        """The number of items and of criteria."""
-        return len(self.items), len(self.criteria)
 
     @property
     def degrees(self) -> Floats:
@@ -494,9 +483,6 @@ class FuzzyArray:
 
     def __contains__(self, item: object) -> bool:
         return item in self.items
-
-    def __len__(self) -> int:
-        return len(self.items)
 
     def __iter__(self) -> Iterator["FuzzyArray"]:
         for at, item in enumerate(self.items):

@@ -1,28 +1,32 @@
-"""The check of cells against their family: on entry, and where an operation can leave it."""
+"""Cells checked against their family: on entry, and where an operation can leave it."""
 
 import math
 from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from penumbral.arrays import Floats
 from penumbral.errors import InputError, Message, counted, option
 from penumbral.sets.family import TOLERANCE, Family
-from penumbral.sets.operations import layer_sums
+from penumbral.sets.operations import Cells, layer_sums
 from penumbral.sets.operators import Operator
-from penumbral.sets.rounding import outside, outside_by_rounding, scaled_down
 
 Place = Callable[[int, int], str]
 """Names the cell at (item index, criterion index) for a message."""
+_FEWEST_DECIMALS = 3
+"""With fewer decimals, an excess is as likely to be a slip, or a sign of another family."""
+_MOST_DECIMALS = 10
+"""Rounding at more decimals stays within ``TOLERANCE``."""
 
 
 def admitted(cells: Floats, family: Family, place: Place) -> tuple[Floats, tuple[Message, ...]]:
     """Return checked cells, and a note on any that were outside ``family`` only by rounding."""
     notes: tuple[Message, ...] = ()
-    if (rounded := outside_by_rounding(cells, family)).any():
+    if (rounded := _outside_by_rounding(cells, family)).any():
         places, cells = np.argwhere(rounded), cells.copy()
-        cells[rounded] = scaled_down(cells[rounded], family)
+        cells[rounded] = _scaled_down(cells[rounded], family)
         notes += (
             Message(
                 f"{counted(len(places), 'cell is', 'cells are')} outside the {family} family by no "
@@ -99,7 +103,96 @@ def _wider_family(cells: Floats, family: Family) -> str:
     """Name the least power at which the table would be read, if there is one."""
     for power in range(math.floor(family.q) + 1, 11):
         wider = replace(family, q=power)
-        if np.array_equal(outside(cells, wider), outside_by_rounding(cells, wider)):
+        if np.array_equal(_outside(cells, wider), _outside_by_rounding(cells, wider)):
             given_power = f" {option('q', power)}" if power > 2 else ""
             return f"; the table would be valid with {option('family', wider.name)}{given_power}"
     return ""
+
+
+def _outside(cells: Cells, family: Family) -> NDArray[np.bool_]:
+    """Mark the cells that break their family's constraint."""
+    return layer_sums(cells, family).max(axis=-1) > 1 + TOLERANCE
+
+
+def _outside_by_rounding(cells: Cells, family: Family) -> NDArray[np.bool_]:
+    """Mark those that would keep it with each number lower by half a unit of its last decimal.
+
+    None is marked unless the table has numbers of three decimals or more.
+    """
+    marked = _outside(cells, family)
+    if not marked.any() or not _is_finer(cells, _FEWEST_DECIMALS - 1).any():
+        return np.zeros_like(marked)
+    own = cells[marked]
+    decimals = np.sum([_is_finer(own, count).any(axis=-1) for count in range(_MOST_DECIMALS)], 0)
+    half_units = 0.5 * 10.0 ** -np.maximum(decimals, _FEWEST_DECIMALS)
+    marked[marked] = ~_outside(np.maximum(own - half_units[:, None], 0), family)
+    return marked
+
+
+def _scaled_down(cells: Cells, family: Family) -> Cells:
+    """Divide the degrees, and the phases, by what brings their upper ends onto the constraint."""
+    layers = family.layered(cells)
+    upper_sums = (layers[..., -1:, :] ** family.q).sum(axis=-1, keepdims=True)
+    scaled = (layers / np.maximum(upper_sums, 1) ** (1 / family.q)).reshape(len(cells), -1)
+    return np.concatenate([scaled, cells[:, scaled.shape[1] :]], axis=-1)
+
+
+def _is_finer(values: Floats, decimals: int) -> NDArray[np.bool_]:
+    """Mark the numbers that have more than so many decimals, not counting zeros at their end."""
+    degrees = np.clip(values, 0, 2)
+    return np.abs(degrees - degrees.round(decimals)) > 1e-14
+
+
+def joined_cells(
+    family: Family, degrees: ArrayLike, phases: ArrayLike | None, radius: ArrayLike | None
+) -> Floats:
+    """Lay degrees, phases and radii side by side, after checking their shapes."""
+    for name, given, needed, prefix in (
+        ("phases", phases, family.complex, "complex-"),
+        ("radius", radius, family.circular, "circular-"),
+    ):
+        if (given is not None) != needed:
+            raise InputError(
+                f"{option(name)} goes with a family whose name starts with {prefix!r}, and "
+                f"such a family needs it. The family given is {family}."
+            )
+    layers = [_layer("degrees", degrees, family)]
+    shape = np.shape(degrees)
+    if phases is not None:
+        layers.append(_layer("phases", phases, family))
+        if layers[1].shape != layers[0].shape:
+            raise InputError(f"{option('phases')} must have the degrees' shape, {shape}.")
+    if radius is not None:
+        radii = real_numbers("radius", radius)
+        if radii.shape not in ((), shape[:2]):
+            raise InputError(f"{option('radius')} is one number, or has the shape {shape[:2]}.")
+        layers.append(np.where(np.isnan(layers[0]).all(-1), np.nan, radii)[..., None])
+    return np.concatenate(layers, axis=-1)
+
+
+def real_numbers(name: str, values: ArrayLike) -> Floats:
+    """Return the option ``name`` as an array of floats, with NaN for a masked entry."""
+    try:
+        if np.iscomplexobj(values):
+            raise TypeError("give amplitudes as the degrees, and fractions of a turn as the phases")
+        if isinstance(values, np.ma.MaskedArray):
+            return np.ma.filled(values.astype(np.float64), np.nan)
+        return np.asarray(values, dtype=np.float64)
+    except (TypeError, ValueError, OverflowError) as error:
+        raise InputError(
+            f"{option(name)} must be a regular array of real numbers: {error}"
+        ) from None
+
+
+def _layer(name: str, values: ArrayLike, family: Family) -> Floats:
+    given = real_numbers(name, values)
+    cell = (len(family.degrees), *[2] * family.interval)
+    lacks_its_one_degree = cell[0] == 1 and given.ndim == 1 + len(cell)
+    layer = np.expand_dims(given, 2) if lacks_its_one_degree else given
+    if layer.shape[2:] != cell or not layer.size:
+        raise InputError(
+            f"{option(name)} has the shape {given.shape}, but the {family} family needs "
+            f"(items, criteria, {', '.join(map(str, cell))}), with at least one item and one "
+            "criterion."
+        )
+    return layer.swapaxes(2, -1).reshape(*layer.shape[:2], -1)

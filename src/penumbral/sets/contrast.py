@@ -4,18 +4,15 @@ The three published methods need one number x for a cell. It is the measurement 
 table holds measurements, the membership in the ``fuzzy`` family, and otherwise (1 + score) / 2.
 """
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 from numpy.typing import NDArray
 
 from penumbral.arrays import Floats, ratio
 from penumbral.errors import InputError, option
 from penumbral.sets.aggregation import weighted_mean
+from penumbral.sets.cell_table import CellTable
 from penumbral.sets.family import MAX_RADIUS
-
-if TYPE_CHECKING:
-    from penumbral.sets.array import FuzzyArray
+from penumbral.sets.operations import score
 
 _NO_CONFLICT = 1e-9
 """Below this, the conflict between criteria is only the rounding in correlations of 1."""
@@ -23,7 +20,7 @@ _NO_SPAN = 1e-12
 """Values that differ by less than this share are equal but for rounding."""
 
 
-def information(sets: "FuzzyArray") -> Floats:
+def information(sets: CellTable) -> Floats:
     """Return the mutual information of item and judgement on each criterion.
 
     .. math:: H(mean_i p_{ik}) − mean_i H(p_{ik})
@@ -40,7 +37,7 @@ def information(sets: "FuzzyArray") -> Floats:
     return total
 
 
-def shannon(sets: "FuzzyArray") -> Floats:
+def shannon(sets: CellTable) -> Floats:
     """Return 1 − E_k, the divergence of the usual entropy method.
 
     .. math:: E_k = −Σ_i p_{ik} log p_{ik} / log n,  p_{ik} = x_{ik} / Σ_i x_{ik}
@@ -60,7 +57,7 @@ def shannon(sets: "FuzzyArray") -> Floats:
     return ratio(-_means(_surprise(of_mean)), np.log(counts))
 
 
-def deviation(sets: "FuzzyArray") -> Floats:
+def deviation(sets: CellTable) -> Floats:
     """Return the standard deviation of x. Unknown cells take no part.
 
     Measurements are first scaled to run from 0 to 1, so that no weight depends on a unit.
@@ -70,7 +67,7 @@ def deviation(sets: "FuzzyArray") -> Floats:
     return np.sqrt(_means((values - _means(values)) ** 2))
 
 
-def critic(sets: "FuzzyArray", cost: NDArray[np.bool_] | None) -> Floats:
+def critic(sets: CellTable, cost: NDArray[np.bool_] | None) -> Floats:
     """Return CRITIC's amount of information (Diakoulaki, Mavrotas and Papayannakis, 1995).
 
     .. math:: σ_k Σ_l (1 − ρ_{kl})
@@ -89,8 +86,8 @@ def critic(sets: "FuzzyArray", cost: NDArray[np.bool_] | None) -> Floats:
     return spread * conflict if (spread * conflict > _NO_CONFLICT).any() else spread
 
 
-def _crisp_values(sets: "FuzzyArray") -> Floats:
-    scores, measured = sets.score(), sets.origin.measured
+def _crisp_values(sets: CellTable) -> Floats:
+    scores, measured = score(sets.cells, sets.family), sets.origin.measured
     values = scores if len(sets.family.degrees) == 1 else (1 + scores) / 2
     for at, name in enumerate(sets.criteria):
         if name in measured:

@@ -14,7 +14,7 @@ from penumbral import limits
 from penumbral.arrays import Floats, ratio
 from penumbral.errors import InputError, check_choice, listed, option
 from penumbral.sets.array import FuzzyArray
-from penumbral.sets.selection import stacked
+from penumbral.sets.cell_table import stacked
 from penumbral.sets.weights import Weights, criterion_weights
 
 Formula = Callable[[Floats, Floats, Floats], Floats]

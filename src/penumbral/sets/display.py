@@ -8,25 +8,24 @@ import numpy as np
 from penumbral.arrays import Floats
 from penumbral.errors import counted
 from penumbral.origin import Origin
+from penumbral.sets.cell_table import CellTable
 from penumbral.sets.family import Family
 
 if TYPE_CHECKING:
     import polars as pl
 
-    from penumbral.sets.array import FuzzyArray
-
 _ROWS, _COLUMNS = 10, 6
 """The most items and criteria shown. Those in the middle give way to an ellipsis."""
 
 
-def as_text(sets: "FuzzyArray") -> str:
+def as_text(sets: CellTable) -> str:
     rows = [[_printable(text) for text in row] for row in _grid(sets)]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
     return "\n".join([_heading(sets), *lines])
 
 
-def as_html(sets: "FuzzyArray") -> str:
+def as_html(sets: CellTable) -> str:
     header, *rows = [[escape(text) for text in row] for row in _grid(sets)]
     head = "".join(f"<th>{name}</th>" for name in header)
     body = "".join(
@@ -57,7 +56,7 @@ def cell_text(cell: Floats, family: Family, digits: int = 4) -> str:
     return f"({degrees}; {written(cell[-1:])})" if family.circular else f"({degrees})"
 
 
-def long_frame(sets: "FuzzyArray") -> "pl.DataFrame":
+def long_frame(sets: CellTable) -> "pl.DataFrame":
     """Return one row a cell: item, criterion, and the family's parts, null where unknown."""
     import polars as pl
 
@@ -84,7 +83,7 @@ def native_frame(frame: "pl.DataFrame", origin: Origin) -> Any:
     return native
 
 
-def _heading(sets: "FuzzyArray") -> str:
+def _heading(sets: CellTable) -> str:
     items, criteria = sets.shape
     return (
         f"FuzzyArray: {counted(items, 'item')} × {counted(criteria, 'criterion', 'criteria')}, "
@@ -92,7 +91,7 @@ def _heading(sets: "FuzzyArray") -> str:
     )
 
 
-def _grid(sets: "FuzzyArray") -> list[list[str]]:
+def _grid(sets: CellTable) -> list[list[str]]:
     columns = _shown(len(sets.criteria), _COLUMNS)
     grid = [["", *("…" if at is None else sets.criteria[at] for at in columns)]]
     for row in _shown(len(sets), _ROWS):

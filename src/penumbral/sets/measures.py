@@ -1,9 +1,10 @@
-"""The named similarities and distances, as one kind of value that every job takes."""
+"""The named similarities and distances, as one kind of value, and the matrices that they give."""
 
 import math
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Final
 
 import numpy as np
@@ -19,6 +20,7 @@ from penumbral.sets.correlation import (
     check_matrix_size,
     checked_numbers,
     coefficient_matrix,
+    compared,
     energies,
     scaled,
     weighted_points,
@@ -26,6 +28,7 @@ from penumbral.sets.correlation import (
 from penumbral.sets.family import MEMBERSHIP, NON_MEMBERSHIP, Family
 from penumbral.sets.metrics import Pairs
 from penumbral.sets.operations import Cells
+from penumbral.sets.weights import Weights, criterion_weights
 
 Metric = Callable[[Cells, Cells, Floats], float]
 """One distance, from two items' degree^q, phase^q and radius (criteria × parts) and the weights."""
@@ -145,17 +148,7 @@ class Measure:
         >>> greatest.distances(sets[0], sets[1], np.ones(1))
         array([[0.5]])
         """
-
-        def gap(pairs: Pairs) -> Floats:
-            left, right = pairs.powers(pairs.left), pairs.powers(pairs.right)
-            weights = np.broadcast_to(pairs.weights, left.shape[:2])
-            return np.array(
-                [
-                    [checked_numbers(metric(y, z, shares), (), "metric") for z in right]
-                    for y, shares in zip(left, weights, strict=True)
-                ]
-            )
-
+        gap = partial(_by_own_metric, metric)
         return cls(getattr(metric, "__name__", "own"), gap=gap, is_distance=True, curve=None)
 
     def similarities(self, left: FuzzyArray, right: FuzzyArray | None, weights: Floats) -> Floats:
@@ -248,6 +241,17 @@ MEASURES: Final = {
 """Every measure that has a name. The manual gives each one's formula and source."""
 
 
+def _by_own_metric(metric: Metric, pairs: Pairs) -> Floats:
+    left, right = pairs.powers(pairs.left), pairs.powers(pairs.right)
+    weights = np.broadcast_to(pairs.weights, left.shape[:2])
+    return np.array(
+        [
+            [checked_numbers(metric(y, z, shares), (), "metric") for z in right]
+            for y, shares in zip(left, weights, strict=True)
+        ]
+    )
+
+
 def _coefficients(
     left: FuzzyArray, right: FuzzyArray | None, weights: Floats, formula: str | Formula
 ) -> Floats:
@@ -261,3 +265,113 @@ def _coefficients(
     check_energy(right, theirs)
     their_energy = left.known @ energies(theirs.reshape(right.cells.shape)).T
     return scaled(own @ theirs.T, energies(own)[:, None], their_energy, formula, own.shape[1])
+
+
+def distance(
+    sets: FuzzyArray,
+    other: FuzzyArray | None = None,
+    metric: str | Metric = "euclidean",
+    *,
+    weights: Weights = None,
+    normalised: bool = False,
+    hesitation: bool = False,
+) -> Floats:
+    """Return the distance from each item of ``sets`` to each of ``other``, or of ``sets`` again.
+
+    .. math::
+        hamming = ½ Σ_k w_k Σ|δ|,  euclidean = √(½ Σ_k w_k Σδ²),  hausdorff = Σ_k w_k max|δ|
+
+        circular = ½ (Σ_k w_k |r − r′| / √2 + √(½ Σ_k w_k (δμ² + δν² + δπ²)))
+
+    δ runs over the differences of two cells in degree^q, phase^q and radius. In a sum, the two
+    ends of an interval count ½ each. An unknown cell takes its criterion's mean.
+
+    ``circular`` is Definition 2.4 of the circular time-series paper, with the absolute value that
+    the print lacks. It uses the degrees themselves, always counts π and is always normalised.
+    Weights, phases, abstinence and radii that vary by criterion are Penumbral's own extensions.
+
+    Parameters
+    ----------
+    sets, other
+        The items of the rows, and of the columns.
+    metric
+        One of those four, ``szmidt-kacprzyk``, ``szmidt-kacprzyk-euclidean``, ``yang-chiclana``,
+        ``wang-xin`` or ``vlachos-sergiadis``; or your own function of two items' degree^q,
+        phase^q and radius (criteria × parts) and the weights.
+    weights
+        The criteria's weights, which are scaled to sum to 1. Without them each w_k is 1.
+    normalised
+        Make each w_k 1/k where no weights are given.
+    hesitation
+        Compare π^q too.
+
+    Returns
+    -------
+    A matrix with a row for each item of ``sets``.
+
+    Examples
+    --------
+    >>> sets = FuzzyArray.from_degrees([[[0.5, 0.25]], [[0.25, 0.75]]])
+    >>> distance(sets, metric="hamming")
+    array([[0.   , 0.375],
+           [0.375, 0.   ]])
+    """
+    measure = Measure.from_metric(metric) if callable(metric) else Measure.named(metric, "metric")
+    if not measure.is_distance:
+        names = [name for name, known in MEASURES.items() if known.is_distance]
+        raise InputError(
+            f"{option('metric', metric)} is a similarity. Choose from {', '.join(names)}."
+        )
+    measure = replace(measure, hesitation=measure.hesitation or hesitation)
+    normalised = normalised or measure.name == "circular"
+    return measure.distances(*_lined_up(sets, other, weights), normalised)
+
+
+def similarity(
+    sets: FuzzyArray,
+    other: FuzzyArray | None = None,
+    measure: MeasureLike = "dice",
+    *,
+    weights: Weights = None,
+) -> Floats:
+    """Return the similarity of each item of ``sets`` to each of ``other``, or of ``sets`` again.
+
+    .. math:: dice = 2Δ / (E + E′),  jaccard = Δ / (E + E′ − Δ),  a distance d gives 1 − d / D
+
+    Δ and E are the weighted correlation and energy of ``correlation``. d is normalised, and D is
+    its value from full membership to full non-membership. Every named measure is symmetric, lies
+    in [0, 1] and is 1 for identical items. An unknown cell takes its criterion's mean.
+
+    Parameters
+    ----------
+    sets, other
+        The items of the rows, and of the columns.
+    measure
+        Any similarity or distance that the manual names, such as ``cosine``, ``mitchell:2`` or
+        ``hamming``; a ``Measure``; or your own function of the arrays Δ, E and E′.
+    weights
+        The criteria's weights. Default: equal.
+
+    Returns
+    -------
+    A matrix with a row for each item of ``sets``.
+
+    Examples
+    --------
+    >>> sets = FuzzyArray.from_degrees([[[0.8, 0.2]], [[0.4, 0.1]]])
+    >>> similarity(sets)
+    array([[1. , 0.8],
+           [0.8, 1. ]])
+    """
+    return Measure.named(measure, "measure").similarities(*_lined_up(sets, other, weights))
+
+
+def _lined_up(
+    sets: FuzzyArray, other: FuzzyArray | None, weights: Weights
+) -> tuple[FuzzyArray, FuzzyArray | None, Floats]:
+    """Return both arrays on the same criteria and filled with their common means, and weights."""
+    both = compared(sets, other)
+    cells = both.filled().cells
+    left = replace(sets, cells=cells[: len(sets)])
+    right = other and replace(sets, cells=cells[len(sets) :], items=other.items)
+    return left, right, criterion_weights(both, weights)

@@ -1,8 +1,9 @@
-"""Find items and criteria by name: as typed if possible, else whatever the case and spacing."""
+"""The names of items and criteria: each distinct, and found whatever its case and spacing."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 
-from penumbral.errors import InputError, listed
+from penumbral.errors import InputError, listed, option
 
 
 def positions(names: Sequence[str], wanted: Sequence[str], subject: str, plural: str) -> list[int]:
@@ -48,3 +49,18 @@ def _find(names: Sequence[str], wanted: Sequence[str]) -> list[int | None]:
 
 def _folded(name: str) -> str:
     return " ".join(name.casefold().replace("_", " ").split())
+
+
+def distinct_names(name: str, given: Iterable[object] | None, count: int) -> tuple[str, ...]:
+    """Return ``count`` distinct names as text; without any given, they count from 1."""
+    if given is None:
+        return tuple(map(str, range(1, count + 1)))
+    if not isinstance(given, Iterable):
+        raise InputError(f"{option(name)} must be a list of names, one for each of the {name}.")
+    names = (given,) if isinstance(given, str) else tuple(map(str, given))
+    if len(names) != count:
+        raise InputError(f"{option(name)} has {len(names)} names for {count} {name}.")
+    if len(set(names)) != count:
+        repeated = [text for text, times in Counter(names).items() if times > 1]
+        raise InputError(f"{option(name)} repeats {listed(repeated)}. Make each name distinct.")
+    return names

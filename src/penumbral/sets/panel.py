@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -10,19 +9,14 @@ from penumbral.arrays import Floats
 from penumbral.errors import InputError
 from penumbral.origin import Origin
 from penumbral.sets.aggregation import weighted_mean
+from penumbral.sets.cell_table import Sets, paired_cells
 from penumbral.sets.family import MAX_RADIUS, Family
 from penumbral.sets.operations import Cells
 from penumbral.sets.operators import Operator
-from penumbral.sets.selection import paired_cells
 from penumbral.sets.weights import Weights, scaled_weights
 
-if TYPE_CHECKING:
-    from penumbral.sets.array import FuzzyArray
 
-
-def circular_sets(
-    panel: Sequence["FuzzyArray"], weights: Weights, operator: Operator | None
-) -> "FuzzyArray":
+def circular_sets(panel: Sequence[Sets], weights: Weights, operator: Operator | None) -> Sets:
     """Join the members cell by cell. Members that are single items go by those items' names."""
     first = panel[0]
     cells = [paired_cells(first, member) for member in panel]

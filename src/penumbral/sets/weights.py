@@ -1,7 +1,7 @@
 """Weights of criteria: in order, by name, or derived from the judgements."""
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,12 +10,10 @@ from penumbral.arrays import Floats, ratio
 from penumbral.errors import InputError, counted, listed, option
 from penumbral.options.measures import DERIVATIONS, derivation
 from penumbral.sets import contrast
+from penumbral.sets.cell_table import CellTable
 from penumbral.sets.family import MEMBERSHIP, NON_MEMBERSHIP
 from penumbral.sets.names import matching_order
-from penumbral.sets.operations import powers
-
-if TYPE_CHECKING:
-    from penumbral.sets.array import FuzzyArray
+from penumbral.sets.operations import powers, score
 
 Weights = Sequence[float] | Floats | Mapping[str, float] | str | None
 """One weight a criterion, in order or by name; or one of ``DERIVATIONS``; or none."""
@@ -34,7 +32,7 @@ def by_name(weights: Any) -> dict[Any, Any] | None:
 
 
 def criterion_weights(
-    sets: "FuzzyArray", weights: Weights, cost: NDArray[np.bool_] | None = None
+    sets: CellTable, weights: Weights, cost: NDArray[np.bool_] | None = None
 ) -> Floats:
     """Return a weight for each criterion: those given or derived scaled to sum to 1, else all 1.
 
@@ -96,7 +94,7 @@ def scaled_weights(
     return _shares(values)
 
 
-def importance(sets: "FuzzyArray") -> Floats:
+def importance(sets: CellTable) -> Floats:
     """Return one number for each fuzzy weight of an expert, items × criteria.
 
     .. math:: μ + π μ / (μ + ν) = μ / (μ + ν)
@@ -105,13 +103,13 @@ def importance(sets: "FuzzyArray") -> Floats:
     summed over ends and phases, and where there is membership alone it is that membership.
     """
     if len(sets.family.degrees) == 1:
-        return sets.score()
+        return score(sets.cells, sets.family)
     raised = powers(sets.cells, sets.family)
     favour, against = (raised @ sets.family.marks(side) for side in (MEMBERSHIP, NON_MEMBERSHIP))
     return ratio(favour, favour + against)
 
 
-def _by_criterion(weights: Weights, sets: "FuzzyArray") -> Weights:
+def _by_criterion(weights: Weights, sets: CellTable) -> Weights:
     """Rename weights that go by a column's name. A choice shares its weight among its answers."""
     named, aliases = by_name(weights), sets.origin.aliases
     if named is None or not aliases.keys() & named.keys():

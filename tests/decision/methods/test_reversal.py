@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from penumbral import Family, FuzzyArray, rank
-from penumbral.decision.methods.reversal import Reversal
+from penumbral.decision.methods.sensitivity import Reversal
 from tests.sets.samples import random_sets, with_unknown
 
 CLOSE = [[0.9, 0.4], [0.5, 0.7], [0.5, 0.0]]

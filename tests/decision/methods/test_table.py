@@ -7,8 +7,8 @@ import pytest
 from numpy.testing import assert_allclose
 
 from penumbral import Family, FuzzyArray, InputError, limits, rank
-from penumbral.decision.methods.names import METHOD_NAMES
 from penumbral.decision.methods.table import METHODS
+from penumbral.decision.rank.options import METHOD_NAMES
 from penumbral.sets.operators import Operator
 from tests.naive import decision as naive
 from tests.sets.samples import WEIGHTS, every_family, every_plain_family, random_sets

@@ -8,13 +8,13 @@ from numpy.typing import NDArray
 
 from penumbral.arrays import Floats, Indices
 from penumbral.decision.methods.dominance import outranked_betters
-from penumbral.decision.methods.edas import Edas
-from penumbral.decision.methods.ideal import Ideal
 from penumbral.decision.methods.matrix import Matrix, worth
+from penumbral.decision.methods.reference_points import Ideal
 from penumbral.decision.methods.saturation import Saturation, saturations
 from penumbral.decision.methods.scoring import Scoring, Tuning
-from penumbral.decision.methods.table import Method
+from penumbral.decision.methods.table import RankingMethod
 from penumbral.decision.methods.ties import Ranks, ranks, untied
+from penumbral.decision.methods.utilities import Edas
 from penumbral.errors import InputError, listed, option
 from penumbral.sets.array import FuzzyArray
 from penumbral.sets.correlation import check_energy, weighted_points
@@ -71,7 +71,7 @@ class Problem:
         """Return the problem as it would be had this item never been in the table."""
         return replace(self, table=self.table[np.arange(len(self.table)) != item])
 
-    def solved(self, method: Method) -> "Ranking":
+    def solved(self, method: RankingMethod) -> "Ranking":
         """Rank by ``method``, or refuse it where its scores would mean nothing.
 
         Only a method that multiplies cells by fuzzy weights takes them as they are: in a product
@@ -101,7 +101,7 @@ class Ranking:
     """One method's scores, in the order of the problem's items."""
 
     problem: Problem
-    method: Method
+    method: RankingMethod
     scorer: Scoring
     weights: Floats
     scores: Floats

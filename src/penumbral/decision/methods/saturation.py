@@ -4,10 +4,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from penumbral.arrays import Floats
-from penumbral.decision.methods.aggregated import LOG_ZERO, Aggregated, Algebraic, log_factors
+from penumbral.decision.methods.aggregates import (
+    LOG_ZERO,
+    Aggregated,
+    Algebraic,
+    WaspasOnCells,
+    log_factors,
+)
 from penumbral.decision.methods.scoring import Scoring
 from penumbral.decision.methods.ties import TIE, ranks
-from penumbral.decision.methods.waspas import WaspasOnCells
 
 _LEAST_WITHOUT_ZERO = -1e3  # The logarithm of any number above 0 is more than this.
 _NEARLY_ZERO = -50

@@ -1,11 +1,15 @@
-"""The form that the ranking methods share."""
+"""The form that the ranking methods share, and the numbers that tune them."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from numbers import Real
+from typing import Any, Final
 
 from penumbral.arrays import Floats
 from penumbral.decision.methods.matrix import Matrix
+from penumbral.errors import InputError, option
 from penumbral.sets.array import FuzzyArray
 from penumbral.sets.correlation import checked_numbers
 from penumbral.sets.operators import Operator
@@ -91,8 +95,71 @@ class OnBenefits(Scoring):
 class Own(OnBenefits):
     """A researcher's own method."""
 
-    def __init__(self, matrix: Matrix, method: OwnMethod) -> None:
+    def __init__(self, method: OwnMethod, matrix: Matrix, tuning: Tuning) -> None:
         self.matrix, self._method = matrix, method
 
     def __call__(self, weights: Floats) -> Floats:
         return checked_numbers(self._method(self.sets, weights), (len(self.sets),), "method")
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """One number of ``Tuning``."""
+
+    field: str
+    symbol: str
+    greatest: float = 1
+    positive: bool = False
+    """Whether 0 is ruled out."""
+
+
+PARAMETERS: Final[Mapping[str, Parameter]] = {
+    "p": Parameter("p", "p"),
+    "v": Parameter("v", "v"),
+    "lambda": Parameter("lambda_", "λ"),
+    "tau": Parameter("tau", "τ"),
+    "theta": Parameter("theta", "θ", greatest=math.inf, positive=True),
+}
+"""The methods' own parameters. An operator's goes by the name ``operator``."""
+
+_OTHER_NAMES = {"gamma": "operator", "γ": "operator"} | {
+    parameter.symbol: name for name, parameter in PARAMETERS.items()
+}
+
+
+def parameter_name(typed: object, option_name: str, others: tuple[str, ...] = ()) -> str:
+    """Return the name of the parameter that was typed; ``others`` are more that may be.
+
+    >>> parameter_name("λ", "parameters")
+    'lambda'
+    """
+    name = str(typed).strip().casefold()
+    name, known = _OTHER_NAMES.get(name, name), (*others, *PARAMETERS, "operator")
+    if name not in known:
+        raise InputError(
+            f"{option(option_name)} names {typed!r}, which is no parameter. Choose from "
+            f"{', '.join(known)}."
+        )
+    return name
+
+
+def tuned(tuning: Tuning, name: str, value: float, option_name: str) -> Tuning:
+    """Return the tuning with one parameter changed, or refuse a value that it cannot take."""
+    if not isinstance(value, Real) or not math.isfinite(value):
+        raise InputError(f"{option(option_name)} must give {name} a number, not {value!r}.")
+    if name == "operator":
+        operator = tuning.operator or Operator()
+        if operator.parameter is None:
+            raise InputError(
+                f"{option(option_name)} names the operator's parameter, and {operator} has none. "
+                f"Use one that has, such as {option('operator', 'dombi')}."
+            )
+        return replace(tuning, operator=replace(operator, parameter=value))
+    parameter = PARAMETERS[name]
+    if not 0 <= value <= parameter.greatest or (parameter.positive and value == 0):
+        allowed = "above 0" if parameter.positive else f"from 0 to {parameter.greatest:g}"
+        raise InputError(
+            f"{option(option_name)} gives {name} the value {value:g}. Give it a number {allowed}."
+        )
+    change: dict[str, Any] = {parameter.field: float(value)}
+    return replace(tuning, **change)

@@ -1,13 +1,17 @@
-"""How far one weight must move, while the others keep their proportions, to change the winner."""
+"""What would change the winner: moving one weight, or dropping an item that loses."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
-from penumbral.arrays import Floats
+from penumbral.arrays import Floats, Indices
+from penumbral.decision.methods.normalisation import extremes
+from penumbral.decision.methods.problem import Ranking
 from penumbral.decision.methods.scoring import Scoring, Summed
 from penumbral.decision.methods.ties import TIE, highest
+from penumbral.errors import InputError
 
 Tip = tuple[float, NDArray[np.bool_]]
 """The weight at which the lead changes, and the items that lead just beyond it."""
@@ -20,6 +24,8 @@ _FINE_STEP, _COARSE_STEP = 0.001, 0.01
 """A scan's step among the contenders of a summed score, and where each step ranks all items."""
 _SCANNED_EFFORT, _SCANNED_CRITERIA = 1_000_000, 50
 """The most effort × criteria, and criteria, at which each step ranks the whole table anew."""
+_MOST_TRIALS, _EFFORT_OF_ALL_TRIALS = 200, 10_000_000
+"""Each trial ranks the table anew, and these keep all of them to about a second."""
 
 
 def shifted(weights: Floats, criterion: int, weight: float) -> Floats:
@@ -167,3 +173,55 @@ def _scan(
             break
         steps = np.linspace(before, found, 9)
     return found
+
+
+@dataclass(frozen=True)
+class Reversal:
+    """Had ``dropped`` not been in the table, ``winners`` would rank first."""
+
+    dropped: str
+    winners: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Reversals:
+    """What the trials found."""
+
+    found: tuple[Reversal, ...]
+    complete: bool
+    """Whether every losing item was tried."""
+
+
+def reversals(ranking: Ranking) -> Reversals:
+    """Rank the table without each loser in turn, with its gaps and weights worked out anew.
+
+    A large table has trials for only some: first the items that alone hold a criterion's highest
+    or lowest degree, since they set the scale, and then those from the last place upwards.
+    """
+    problem, losers = ranking.problem, np.flatnonzero(ranking.ranks > 1)
+    items = len(problem.table)
+    if items < 3:
+        return Reversals((), complete=True)
+    work = ranking.effort * (1 + ranking.method.all_pairs * items // 100)
+    trials = min(_MOST_TRIALS, _EFFORT_OF_ALL_TRIALS // work)
+    tried = losers if len(losers) <= trials else _likeliest(ranking, losers)[:trials]
+    found = []
+    for item in tried:
+        try:
+            winners = problem.without(item).solved(ranking.method).winners
+        except InputError:  # Without this item, the method gives no ranking at all.
+            continue
+        if winners != ranking.winners:
+            found.append(Reversal(problem.table.items[item], winners))
+    return Reversals(tuple(sorted(found, key=lambda each: each.dropped)), len(tried) == len(losers))
+
+
+def _likeliest(ranking: Ranking, losers: Indices) -> Indices:
+    merits = ranking.problem.matrix.merits(ranking.weights)
+    leads = np.zeros(len(merits))
+    for figures in (merits, -merits):
+        highest = extremes(figures)[1]
+        holds = figures == highest
+        second = extremes(np.where(holds, -np.inf, figures))[1]
+        leads += holds @ np.where(holds.sum(axis=0) == 1, highest - second, 0)
+    return losers[np.lexsort((-ranking.ranks[losers], -leads[losers]))]

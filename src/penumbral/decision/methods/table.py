@@ -1,27 +1,21 @@
-"""The table of ranking methods. A new one is a module, an entry here and a name in ``names``."""
+"""The table of ranking methods. A new one is a class, an entry here and a name in the options."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import KW_ONLY, dataclass
+from functools import partial
 from typing import Final
 
-from penumbral.decision.methods.aggregated import weighted_average, weighted_geometric
-from penumbral.decision.methods.codas import Codas
-from penumbral.decision.methods.copras import Copras
-from penumbral.decision.methods.edas import Edas
-from penumbral.decision.methods.ideal import Ideal
-from penumbral.decision.methods.mabac import Mabac
-from penumbral.decision.methods.marcos import Marcos
+from penumbral.decision.methods.aggregates import waspas, weighted_average, weighted_geometric
 from penumbral.decision.methods.matrix import Matrix
+from penumbral.decision.methods.outranking import Todim
+from penumbral.decision.methods.reference_points import Codas, Ideal, Topsis, Vikor
 from penumbral.decision.methods.scoring import Own, OwnMethod, Scoring, Tuning
-from penumbral.decision.methods.todim import Todim
-from penumbral.decision.methods.topsis import Topsis
-from penumbral.decision.methods.vikor import Vikor
-from penumbral.decision.methods.waspas import waspas
+from penumbral.decision.methods.utilities import Copras, Edas, Mabac, Marcos
 from penumbral.errors import check_choice
 
 
 @dataclass(frozen=True)
-class Method:
+class RankingMethod:
     """A way to score items."""
 
     name: str
@@ -44,32 +38,34 @@ class Method:
         return self.title if self.title.isupper() else self.name.replace("-", " ")
 
     @classmethod
-    def named(cls, method: str | OwnMethod) -> "Method":
+    def named(cls, method: str | OwnMethod) -> "RankingMethod":
         """Return the method with this name, or a researcher's own function as one."""
         if not callable(method):
             check_choice("method", method, METHODS)
             return METHODS[method]
         name = getattr(method, "__name__", "own").replace("<lambda>", "own")
-        return cls(name, name, lambda matrix, _: Own(matrix, method), keeps_dominance=False)
+        return cls(name, name, partial(Own, method), keeps_dominance=False)
 
 
-METHODS: Final[Mapping[str, Method]] = {
+METHODS: Final[Mapping[str, RankingMethod]] = {
     method.name: method
     for method in (
-        Method("topsis", "TOPSIS", Topsis, ("hesitation", "p", "fuzzy_weights")),
-        Method("weighted-average", "the weighted average", weighted_average, ("operator", "p")),
-        Method(
+        RankingMethod("topsis", "TOPSIS", Topsis, ("hesitation", "p", "fuzzy_weights")),
+        RankingMethod(
+            "weighted-average", "the weighted average", weighted_average, ("operator", "p")
+        ),
+        RankingMethod(
             "weighted-geometric", "the weighted geometric", weighted_geometric, ("operator", "p")
         ),
-        Method("ideal", "correlation with the ideal", Ideal, keeps_dominance=False),
-        Method("vikor", "VIKOR", Vikor, ("hesitation", "p", "v"), by_range=True),
-        Method("edas", "EDAS", Edas, ("operator", "p")),
-        Method("waspas", "WASPAS", waspas, ("operator", "p", "lambda")),
-        Method("codas", "CODAS", Codas, ("hesitation", "p", "tau"), keeps_dominance=False),
-        Method("mabac", "MABAC", Mabac, ("p",), by_range=True),
-        Method("marcos", "MARCOS", Marcos, ("p",)),
-        Method("copras", "COPRAS", Copras, ("p",)),
-        Method("todim", "TODIM", Todim, ("p", "theta"), all_pairs=True),
+        RankingMethod("ideal", "correlation with the ideal", Ideal, keeps_dominance=False),
+        RankingMethod("vikor", "VIKOR", Vikor, ("hesitation", "p", "v"), by_range=True),
+        RankingMethod("edas", "EDAS", Edas, ("operator", "p")),
+        RankingMethod("waspas", "WASPAS", waspas, ("operator", "p", "lambda")),
+        RankingMethod("codas", "CODAS", Codas, ("hesitation", "p", "tau"), keeps_dominance=False),
+        RankingMethod("mabac", "MABAC", Mabac, ("p",), by_range=True),
+        RankingMethod("marcos", "MARCOS", Marcos, ("p",)),
+        RankingMethod("copras", "COPRAS", Copras, ("p",)),
+        RankingMethod("todim", "TODIM", Todim, ("p", "theta"), all_pairs=True),
     )
 }
 """Every built-in method by its name. The first is the default."""

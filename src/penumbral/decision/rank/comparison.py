@@ -10,7 +10,7 @@ import polars as pl
 from penumbral.arrays import Floats, Indices
 from penumbral.decision.methods.concordance import concordance
 from penumbral.decision.methods.problem import Problem, Ranking
-from penumbral.decision.methods.table import Method
+from penumbral.decision.methods.table import RankingMethod
 from penumbral.decision.methods.ties import Ranks
 from penumbral.decision.rank.notes import dominance_notes
 from penumbral.errors import InputError, Message
@@ -27,7 +27,7 @@ class Trial:
     title: str
     """Its name in a sentence."""
     problem: Problem
-    method: Method
+    method: RankingMethod
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +42,7 @@ class Outcome:
 
 
 @dataclass(frozen=True, eq=False)
-class Trials:
+class Outcomes:
     """By key, the outcomes of some trials, and why the others give no ranking."""
 
     outcomes: Mapping[str, Outcome]
@@ -50,7 +50,7 @@ class Trials:
     notes: tuple[Message, ...]
 
 
-def tried(trials: Iterable[Trial], first: Ranking | None = None) -> Trials:
+def tried(trials: Iterable[Trial], first: Ranking | None = None) -> Outcomes:
     """Make each ranking, but for the ``first`` if it is given. A refusal becomes a note."""
     outcomes, refusals, notes = {}, {}, []
     for at, trial in enumerate(trials):
@@ -64,7 +64,7 @@ def tried(trials: Iterable[Trial], first: Ranking | None = None) -> Trials:
             trial.heading, ranking.scores, ranking.ranks, ranking.winners, ranking.dominated
         )
         notes += dominance_notes(ranking, trial.title)
-    return Trials(outcomes, refusals, tuple(notes))
+    return Outcomes(outcomes, refusals, tuple(notes))
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -4,14 +4,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from penumbral.decision.methods.problem import Problem
-from penumbral.decision.methods.table import Method
-from penumbral.decision.rank.comparison import Trial, Trials, tried
+from penumbral.decision.methods.table import RankingMethod
+from penumbral.decision.rank.comparison import Outcomes, Trial, tried
 from penumbral.decision.rank.notes import ranking_notes
 from penumbral.decision.rank.options import RankOptions
-from penumbral.decision.rank.plan import Plan, planned
 from penumbral.decision.rank.posing import posed
+from penumbral.decision.rank.request import Request, Sweep, requested
 from penumbral.decision.rank.result import RankResult
-from penumbral.decision.rank.sweep import Sweep
 from penumbral.errors import InputError, Message, option
 from penumbral.options.option import given, takes
 from penumbral.sets.array import FuzzyArray
@@ -49,7 +48,7 @@ def rank(sets: FuzzyArray | Source, options: RankOptions) -> RankResult:
     [('new', 1, 1), ('old', 2, 2)]
     """
     table = read_table(sets, options)
-    plan = planned(
+    request = requested(
         options.method,
         options.operator or table.origin.operator,
         options.parameters,
@@ -57,33 +56,35 @@ def rank(sets: FuzzyArray | Source, options: RankOptions) -> RankResult:
         options.sweep,
     )
     families = _families(options.as_family, table.family)
-    _check_radius(plan, families[0])
-    asked = posed(table, families[0], options.weights, options.cost, options.benefit, plan.tuning)
+    _check_radius(request, families[0])
+    asked = posed(
+        table, families[0], options.weights, options.cost, options.benefit, request.tuning
+    )
     problem = asked.problem
     if options.steps:
         check_steps(len(problem.table))
-    ranking = problem.solved(plan.methods[0])
-    compared = tried(_variants(problem, plan.methods, families), ranking)
-    swept = _swept(problem, plan.methods[0], plan.sweep) if plan.sweep else None
+    ranking = problem.solved(request.methods[0])
+    compared = tried(_variants(problem, request.methods, families), ranking)
+    swept = _swept(problem, request.methods[0], request.sweep) if request.sweep else None
     names = [family.name for family in families]
     return RankResult(
         origin=asked.origin,
         settings={
-            **plan.settings,
+            **request.settings,
             **asked.settings,
             "as_family": options.as_family and (names if len(names) > 1 else names[0]),
             "steps": bool(options.steps),
         },
         notes=(
             *asked.notes,
-            *_idle_operator(plan),
+            *_idle_operator(request),
             *ranking_notes(ranking),
             *compared.notes,
             *(swept.notes if swept else ()),
         ),
         skipped=asked.skipped,
         ranking=ranking,
-        plan=plan,
+        request=request,
         compared=compared,
         swept=swept,
     )
@@ -102,9 +103,9 @@ def _families(asked: str | Family | Sequence[str | Family] | None, own: Family) 
     return list(dict.fromkeys(Family.named(name, default_q=own.q) for name in names)) or [own]
 
 
-def _check_radius(plan: Plan, family: Family) -> None:
-    swept = plan.sweep is not None and plan.sweep.name == "p"
-    if (swept or plan.tuning.p is not None) and not family.circular:
+def _check_radius(request: Request, family: Family) -> None:
+    swept = request.sweep is not None and request.sweep.name == "p"
+    if (swept or request.tuning.p is not None) and not family.circular:
         raise InputError(
             f"{option('sweep' if swept else 'parameters')} names p, the attitude to a cell's "
             f"radius, and the {family} family has no radius. Leave it out, or read a panel or "
@@ -113,7 +114,7 @@ def _check_radius(plan: Plan, family: Family) -> None:
 
 
 def _variants(
-    problem: Problem, methods: Sequence[Method], families: Sequence[Family]
+    problem: Problem, methods: Sequence[RankingMethod], families: Sequence[Family]
 ) -> Iterator[Trial]:
     for family in families:
         posed_in = problem if family == problem.family else replace(problem, family=family)
@@ -128,7 +129,7 @@ def _variants(
                 yield Trial(key, heading, f"{method.title} as {family}", posed_in, method)
 
 
-def _swept(problem: Problem, method: Method, sweep: Sweep) -> Trials:
+def _swept(problem: Problem, method: RankingMethod, sweep: Sweep) -> Outcomes:
     def trial(value: float) -> Trial:
         heading = f"{sweep.symbol} = {value:g}"
         title = f"{method.title} at {heading}"
@@ -140,8 +141,8 @@ def _swept(problem: Problem, method: Method, sweep: Sweep) -> Trials:
     return swept
 
 
-def _idle_operator(plan: Plan) -> Iterator[Message]:
-    if plan.tuning.operator and not any("operator" in method.uses for method in plan.methods):
+def _idle_operator(request: Request) -> Iterator[Message]:
+    if request.tuning.operator and not any("operator" in method.uses for method in request.methods):
         yield Message(
             f"{option('operator')} joined only a panel's judgements, if the table has any. To join "
             f"the criteria by it too, use {option('method', 'weighted-average')}."

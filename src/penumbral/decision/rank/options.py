@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated
 
-from penumbral.decision.methods.names import METHOD_NAMES
 from penumbral.options.measures import AS_FAMILY, WEIGHTS
 from penumbral.options.option import STEPS, Job, research, to_compare, usual
 from penumbral.options.values import names, shares, word
@@ -12,12 +11,17 @@ from penumbral.tables.judgements.keywords import JudgementReading
 
 if TYPE_CHECKING:
     from penumbral.decision.rank.directions import Criteria
-    from penumbral.decision.rank.plan import Methods
-    from penumbral.decision.rank.sweep import SweepLike
+    from penumbral.decision.rank.request import Methods, SweepLike
     from penumbral.sets.array import FuzzyArray
     from penumbral.sets.family import Family
     from penumbral.sets.weights import Weights
     from penumbral.tables.source import Source
+
+METHOD_NAMES = (
+    *("topsis", "weighted-average", "weighted-geometric", "ideal", "vikor", "edas", "waspas"),
+    *("codas", "mabac", "marcos", "copras", "todim"),
+)
+"""The names in the table of methods, which the help must not wait for."""
 
 
 def _parameters(text: str) -> dict[str, float]:

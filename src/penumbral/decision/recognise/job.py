@@ -11,9 +11,9 @@ from penumbral.options.measures import derivation
 from penumbral.options.option import given, takes
 from penumbral.origin import Skipped
 from penumbral.sets.array import FuzzyArray
+from penumbral.sets.cell_table import comparable
 from penumbral.sets.groups import Groups
 from penumbral.sets.measures import Measure
-from penumbral.sets.selection import comparable
 from penumbral.sets.weights import criterion_weights
 from penumbral.tables.judgements.given_weights import with_paths
 from penumbral.tables.judgements.keywords import JudgementReading

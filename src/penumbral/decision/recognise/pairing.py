@@ -1,21 +1,21 @@
-"""Samples and patterns on the same criteria, and on scales that the patterns alone set."""
+"""Samples and patterns, read onto the same criteria and onto scales that the patterns alone set."""
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
+from os import PathLike
+from typing import Any, TypeGuard
 
 import numpy as np
 
 from penumbral.decision.methods.plain import memberships_of, plain_numbers, with_memberships
-from penumbral.decision.recognise.files import is_file, read_both
 from penumbral.errors import InputError, listed, option
 from penumbral.options.option import refuse_reading
 from penumbral.sets.array import FuzzyArray
 from penumbral.sets.groups import Groups, HasGroups
 from penumbral.tables.judgements.prepared import as_sets
-from penumbral.tables.judgements.read import read_sets
+from penumbral.tables.judgements.read import read_sets, read_together
 from penumbral.tables.saved_groups import is_saved_groups, read_groups
-from penumbral.tables.source import Source
+from penumbral.tables.source import File, Source, Upload, load
 from penumbral.tables.words import folded
 
 Patterns = FuzzyArray | Source | Groups | HasGroups
@@ -91,3 +91,40 @@ def _on_scales(samples: FuzzyArray, units: Mapping[str, tuple[float, float]]) ->
     questions = (replace(each, ends=moved.get(each.text, each.ends)) for each in origin.questions)
     origin = replace(origin, questions=tuple(questions))
     return replace(with_memberships(samples, memberships), origin=origin)
+
+
+def is_file(source: object) -> TypeGuard[File]:
+    return isinstance(source, str | PathLike | Upload)
+
+
+def read_both(
+    source: Source, reading: Mapping[str, Any], patterns: Source, sheet: str | None
+) -> tuple[FuzzyArray, FuzzyArray]:
+    """Return the samples and the patterns. ``sheet`` is the patterns'."""
+    options: dict[str, Any] = {**reading, "purpose": "recognise"}
+    if sheet is not None:
+        options["sheet"] = [reading.get("sheet"), sheet]
+    try:
+        samples, known = read_together([source, patterns], **options)
+    except InputError as error:
+        if sheet is None:
+            raise
+        own = option("sheet", sheet), option("patterns_sheet", sheet)
+        message = error.message.template.replace(*own)
+        if "sheet" not in reading:
+            message = message.replace(option("sheet"), option("patterns_sheet"))
+        raise InputError(message) from None
+    if is_file(patterns) and sheet is None and samples.items == known.items and samples == known:
+        _check_one_sheet(patterns)
+    return samples, known
+
+
+def _check_one_sheet(patterns: File) -> None:
+    from penumbral.tables.workbook import sheet_names
+
+    content, origin = load(patterns)
+    if len(sheets := sheet_names(Upload(str(origin.name), content))) > 1:
+        raise InputError(
+            f"The samples and the patterns are the same sheet of {origin.file_name}. Name the "
+            f"patterns' sheet with {option('patterns_sheet')}: it has {listed(sheets, 20)}."
+        )

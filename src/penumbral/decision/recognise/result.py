@@ -1,166 +1,37 @@
-"""The result of matching samples against patterns."""
+"""The public result of a recognition."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar
 
-import numpy as np
-import polars as pl
-from numpy.typing import NDArray
-
-from penumbral.arrays import Floats
-from penumbral.decision.methods.recognition import far_by_cells, far_measurements, few_answers
-from penumbral.decision.methods.ties import highest
 from penumbral.decision.recognise.options import RECOGNISE
+from penumbral.decision.recognise.record import Recognition
+from penumbral.decision.recognise.views.document import describe, payload
 from penumbral.options.option import Job
 from penumbral.render.document import Document
 from penumbral.render.result import Result
-from penumbral.sets.array import FuzzyArray
-from penumbral.sets.family import Family
-from penumbral.sets.measures import Measure
 
 if TYPE_CHECKING:
     from penumbral.render.charts.parts import Figure, Section
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class RecogniseResult(Result):
+class RecogniseResult(Recognition, Result):
     """The coefficient of each sample (``items``) with each pattern, and the best matches."""
 
     job: ClassVar[Job] = RECOGNISE
 
-    samples: FuzzyArray
-    known: FuzzyArray
-    """The patterns, or the groups' centres."""
-    weights: Floats
-    measure: Measure
-    coefficients: Floats
-    """Samples × patterns. A distance stands here as a similarity, so that higher is closer."""
-    memberships: Floats | None
-    """Samples × groups, where the patterns are groups. Each row sums to 1."""
-
-    @property
-    def family(self) -> Family:
-        return self.samples.family
-
-    @property
-    def items(self) -> tuple[str, ...]:
-        return self.samples.items
-
-    @property
-    def patterns(self) -> tuple[str, ...]:
-        return self.known.items
-
-    @property
-    def criteria(self) -> tuple[str, ...]:
-        return self.samples.criteria
-
-    @property
-    def strengths(self) -> Floats:
-        """What decides the matches: the memberships, or else the coefficients."""
-        return self.coefficients if self.memberships is None else self.memberships
-
-    @cached_property
-    def distances(self) -> Floats | None:
-        """Samples × patterns, where the measure is a distance."""
-        if not self.measure.is_distance:
-            return None
-        return self.measure.distances(self.samples, self.known, self.weights)
-
-    @cached_property
-    def best(self) -> NDArray[np.bool_]:
-        """Marks each sample's best pattern, samples × patterns. A tie marks several."""
-        return highest(self.strengths)
-
-    @property
-    def margins(self) -> Floats:
-        """The lead over the runner-up: 0 in a tie, and NaN where there is one pattern only."""
-        return self.matches["margin"].to_numpy()
-
-    @cached_property
-    def answers(self) -> NDArray[np.int64]:
-        """How many of the criteria that count each sample has answered."""
-        return self.samples.known[:, self.weights > 0].sum(axis=1)
-
-    @property
-    def few_answers(self) -> NDArray[np.bool_]:
-        """Marks the samples with at most six answers, on at most half of the criteria."""
-        return few_answers(self.answers, int(np.count_nonzero(self.weights)))
-
-    @cached_property
-    def far_on(self) -> NDArray[np.intp]:
-        """For each sample, a criterion whose number lies far outside the patterns', or −1."""
-        return far_measurements(self.samples, self.weights)
-
-    @cached_property
-    def far(self) -> NDArray[np.bool_]:
-        """Marks the samples that are far from every pattern, as a whole or in one number."""
-        return (self.far_on >= 0) | far_by_cells(self.samples, self.known, self.weights)
-
-    @cached_property
-    def matches(self) -> pl.DataFrame:
-        """One row a sample, with patterns as lists. A tie for the best has no runner-up."""
-        rows, strengths = np.arange(len(self.items)), self.strengths
-        tied = self.best.sum(axis=1) > 1
-        others = np.where(self.best | tied[:, None], -np.inf, strengths)
-        first, second = (rows, strengths.argmax(axis=1)), (rows, others.argmax(axis=1))
-        no_second = np.where(np.isinf(others[second]), np.nan, 0)
-        columns = {
-            "item": self.items,
-            "patterns": self._names(self.best),
-            "coefficient": self.coefficients[first],
-            "runners_up": self._names(highest(others) & np.isfinite(others)),
-            "runner_up_coefficient": self.coefficients[second] + no_second,
-            "margin": np.where(tied, 0.0, strengths[first] - strengths[second] + no_second),
-            "tied": tied,
-            "answers": self.answers,
-            "few_answers": self.few_answers,
-            "far": self.far,
-        }
-        if self.distances is not None:
-            columns["distance"] = self.distances[first]
-        if self.memberships is not None:
-            columns["membership"] = self.memberships[first]
-        return pl.DataFrame(columns, nan_to_null=True)
-
-    def counts(self) -> pl.DataFrame:
-        """Return how many samples match each pattern best. A tie counts for none."""
-        sole = self.best[self.best.sum(axis=1) == 1]
-        return pl.DataFrame({"pattern": self.patterns, "samples": sole.sum(axis=0)})
-
     def document(self) -> Document:
-        from penumbral.decision.views.recognise.document import describe
-
         return describe(self)
 
     def payload(self) -> dict[str, Any]:
-        from penumbral.decision.views.recognise.document import payload
-
         return payload(self)
 
     def main_figure(self) -> "Figure":
-        from penumbral.decision.views.recognise.charts import main_figure
+        from penumbral.decision.recognise.views.charts import main_figure
 
         return main_figure(self)
 
     def sections(self) -> "list[Section]":
-        from penumbral.decision.views.recognise.charts import sections
+        from penumbral.decision.recognise.views.charts import sections
 
         return sections(self)
-
-    def table(self) -> pl.DataFrame:
-        """Return ``matches`` as plain cells, with " = " between tied patterns, and memberships."""
-        flat = self.matches.rename({"patterns": "pattern", "runners_up": "runner_up"})
-        names = pl.col("pattern", "runner_up")
-        flat = flat.with_columns(pl.when(names.list.len() > 0).then(names.list.join(" = ")))
-        if self.memberships is None:
-            return flat
-        by_group = zip(self.patterns, self.memberships.T, strict=True)
-        return flat.with_columns(pl.Series(f"membership_{name}", own) for name, own in by_group)
-
-    def _names(self, marked: NDArray[np.bool_]) -> pl.Series:
-        samples, patterns = np.nonzero(marked)
-        pairs = pl.DataFrame({"sample": samples, "name": pl.Series(self.patterns).gather(patterns)})
-        lists = pairs.group_by("sample").agg(pl.col("name").sort())
-        every = pl.DataFrame({"sample": np.arange(len(marked))})
-        return every.join(lists, "sample", "left", maintain_order="left")["name"].fill_null([])

@@ -12,7 +12,7 @@ from penumbral.errors import InputError, counted, option
 from penumbral.options.measures import derivation
 from penumbral.origin import Origin
 from penumbral.sets.array import FuzzyArray
-from penumbral.sets.entry import real_numbers
+from penumbral.sets.checks import real_numbers
 from penumbral.sets.weights import Weights, by_name
 from penumbral.tables.source import Source, Upload, load
 

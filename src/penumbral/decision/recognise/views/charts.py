@@ -4,7 +4,7 @@ import altair as alt
 import numpy as np
 import polars as pl
 
-from penumbral.decision.recognise.result import RecogniseResult
+from penumbral.decision.recognise.record import Recognition
 from penumbral.render.charts.bars import bar_rows, bars
 from penumbral.render.charts.heat_map import Side, cells, heat_map
 from penumbral.render.charts.parts import Figure, Section
@@ -14,7 +14,7 @@ _SAMPLES, _PATTERNS = 25, 16
 """The most rows and columns of the heat map."""
 
 
-def main_figure(result: RecogniseResult) -> Figure:
+def main_figure(result: Recognition) -> Figure:
     samples, patterns = spaced(len(result.items), _SAMPLES), np.sort(_commonest(result))
     block = np.ix_(samples, patterns)
     rows, columns = np.nonzero(result.best[block])
@@ -39,20 +39,20 @@ def main_figure(result: RecogniseResult) -> Figure:
     )
 
 
-def sections(result: RecogniseResult) -> list[Section]:
+def sections(result: Recognition) -> list[Section]:
     counts = [_counts(result)] if len(result.items) > _SAMPLES else []
     return [Section("The matches", [*counts, main_figure(result)])]
 
 
-def _commonest(result: RecogniseResult) -> list[int]:
+def _commonest(result: Recognition) -> list[int]:
     return np.argsort(-result.counts()["samples"].to_numpy(), kind="stable")[:_PATTERNS].tolist()
 
 
-def _patterns_shown(result: RecogniseResult) -> str:
+def _patterns_shown(result: Recognition) -> str:
     return first_of(_PATTERNS, len(result.patterns), "most matched patterns")
 
 
-def _counts(result: RecogniseResult) -> Figure:
+def _counts(result: Recognition) -> Figure:
     patterns = _commonest(result)
     names = [result.patterns[pattern] for pattern in patterns]
     counts = result.counts()["samples"].to_numpy()[patterns]

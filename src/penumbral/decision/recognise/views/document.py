@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from penumbral.arrays import Floats
-from penumbral.decision.recognise.result import RecogniseResult
+from penumbral.decision.recognise.record import Recognition
 from penumbral.errors import counted
 from penumbral.render.document import Document, Table, matrix_table
 from penumbral.render.sentences import joined
@@ -18,7 +18,7 @@ _TOLD_ONE_BY_ONE = 6
 _HEADER = {"item": "sample", "runner_up": "runner-up", "runner_up_coefficient": "its coefficient"}
 
 
-def describe(result: RecogniseResult) -> Document:
+def describe(result: Recognition) -> Document:
     tables = [_matches(result)]
     if len(result.items) > _TOLD_ONE_BY_ONE:
         tables.insert(0, Table("Samples by pattern", _most_matched(result), shares=["share"]))
@@ -27,7 +27,7 @@ def describe(result: RecogniseResult) -> Document:
     return Document("Recognition", summary, tables, steps, [_method(result)])
 
 
-def payload(result: RecogniseResult) -> dict[str, Any]:
+def payload(result: Recognition) -> dict[str, Any]:
     items = result.matches
     if result.memberships is not None:
         items = items.with_columns(memberships=result.memberships)
@@ -42,7 +42,7 @@ def payload(result: RecogniseResult) -> dict[str, Any]:
     return found
 
 
-def _matches(result: RecogniseResult) -> Table:
+def _matches(result: Recognition) -> Table:
     frame = result.table()
     if result.memberships is not None:
         figures = ["membership", "runner_up", "margin"]
@@ -55,7 +55,7 @@ def _matches(result: RecogniseResult) -> Table:
     return Table("Matches", frame, header=_HEADER)
 
 
-def _caution_cells(result: RecogniseResult) -> list[str | None]:
+def _caution_cells(result: Recognition) -> list[str | None]:
     cells: list[str | None] = [None] * len(result.items)
     few = result.few_answers
     for at in np.flatnonzero(result.far | few).tolist():
@@ -65,12 +65,12 @@ def _caution_cells(result: RecogniseResult) -> list[str | None]:
     return cells
 
 
-def _on(result: RecogniseResult, sample: int) -> str:
+def _on(result: Recognition, sample: int) -> str:
     criterion = result.far_on[sample]
     return f" in {result.criteria[criterion]}" if criterion >= 0 else ""
 
 
-def _found(result: RecogniseResult) -> Iterator[str]:
+def _found(result: Recognition) -> Iterator[str]:
     matches = result.matches
     if len(matches) <= _TOLD_ONE_BY_ONE:
         told = (
@@ -91,7 +91,7 @@ def _found(result: RecogniseResult) -> Iterator[str]:
         yield f"Patterns tie for {counted(ties, 'sample')}."
 
 
-def _cautions(result: RecogniseResult) -> Iterator[str]:
+def _cautions(result: Recognition) -> Iterator[str]:
     if (far := np.flatnonzero(result.far)).size:
         names = [
             f"{result.items[at]}{f' ({on.strip()})' if (on := _on(result, at)) else ''}"
@@ -112,7 +112,7 @@ def _named(names: Sequence[str], count: int) -> str:
     return f"{count:,} samples, which the table marks"
 
 
-def _closest_call(result: RecogniseResult) -> Iterator[str]:
+def _closest_call(result: Recognition) -> Iterator[str]:
     clear = result.matches.filter(pl.col("margin") > 0).sort("margin", "item")
     if len(clear):
         closest = clear.row(0, named=True)
@@ -123,7 +123,7 @@ def _closest_call(result: RecogniseResult) -> Iterator[str]:
         )
 
 
-def _method(result: RecogniseResult) -> str:
+def _method(result: Recognition) -> str:
     measure = result.measure
     kind = "coefficient" if measure.formula else "similarity"
     if result.memberships is not None:
@@ -139,12 +139,12 @@ def _method(result: RecogniseResult) -> str:
     )
 
 
-def _most_matched(result: RecogniseResult) -> pl.DataFrame:
+def _most_matched(result: Recognition) -> pl.DataFrame:
     counts = result.counts().with_columns(share=pl.col("samples") / len(result.items))
     return counts.sort("samples", "pattern", descending=[True, False])
 
 
-def _working(result: RecogniseResult) -> dict[str, Floats]:
+def _working(result: Recognition) -> dict[str, Floats]:
     """Return the matrices, samples × patterns, that lead to the matches, and the energies."""
     found = {}
     if result.measure.formula is not None:
@@ -162,7 +162,7 @@ def _working(result: RecogniseResult) -> dict[str, Floats]:
     return found
 
 
-def _steps(result: RecogniseResult) -> Iterator[Table]:
+def _steps(result: Recognition) -> Iterator[Table]:
     working, samples, patterns = _working(result), result.items, result.patterns
     yield Table("Weights", pl.DataFrame({"criterion": result.criteria, "weight": result.weights}))
     if "correlation" in working:

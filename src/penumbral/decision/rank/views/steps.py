@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import polars as pl
 
-from penumbral.decision.methods.topsis import Topsis
-from penumbral.decision.rank.result import RankResult
+from penumbral.decision.methods.reference_points import Topsis
+from penumbral.decision.rank.record import RankRecord
 from penumbral.render.document import Table, matrix_table
 from penumbral.render.tuples import tuples_table
 from penumbral.sets.array import FuzzyArray
@@ -20,13 +20,13 @@ _ROW_NAMES = {"fuzzy_weights": "", "cells": "item", "points": "point"}
 """What a row of each array is, where it has several."""
 
 
-def working(result: RankResult) -> dict[str, object]:
+def working(result: RankRecord) -> dict[str, object]:
     """Return each step by its key in the JSON."""
     arrays = {key: _long(key, sets) for key, sets in _arrays(result).items()}
     return {**arrays, **result.ranking.scorer.matrices(), "scores": _figures(result)}
 
 
-def step_tables(result: RankResult, wide: bool) -> Iterator[Table]:
+def step_tables(result: RankRecord, wide: bool) -> Iterator[Table]:
     """Yield the steps; arrays have a row a cell or, if ``wide``, a tuple a cell."""
     for key, sets in _arrays(result).items():
         if wide:
@@ -39,7 +39,7 @@ def step_tables(result: RankResult, wide: bool) -> Iterator[Table]:
     yield _table("From cells to scores", _figures(result))
 
 
-def _arrays(result: RankResult) -> dict[str, FuzzyArray]:
+def _arrays(result: RankRecord) -> dict[str, FuzzyArray]:
     scorer = result.ranking.scorer
     arrays = {
         "fuzzy_weights": result.ranking.problem.fuzzy_weights,
@@ -54,7 +54,7 @@ def _long(key: str, sets: FuzzyArray) -> pl.DataFrame:
     return frame.rename({"item": _ROW_NAMES[key]}) if _ROW_NAMES[key] else frame.drop("item")
 
 
-def _figures(result: RankResult) -> pl.DataFrame:
+def _figures(result: RankRecord) -> pl.DataFrame:
     figures = result.ranking.scorer.working(result.weights)
     return pl.DataFrame(
         {"item": result.items, **figures, "score": result.scores, "rank": result.ranks}

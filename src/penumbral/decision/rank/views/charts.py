@@ -6,8 +6,8 @@ import altair as alt
 import numpy as np
 import polars as pl
 
-from penumbral.decision.rank.result import RankResult
-from penumbral.decision.views.rank.ranks_chart import ranks_figure
+from penumbral.decision.rank.record import RankRecord
+from penumbral.decision.rank.views.ranks_chart import ranks_figure
 from penumbral.render.charts.bars import bar_rows, bars
 from penumbral.render.charts.parts import Choice, Figure, Section, by_choice
 from penumbral.render.charts.style import (
@@ -32,19 +32,19 @@ _CRITERIA, _CRITERIA_IF_LARGE = 20, 5
 _POINTS, _POINTS_IF_LARGE = 41, 11
 
 
-def main_figure(result: RankResult) -> Figure:
+def main_figure(result: RankRecord) -> Figure:
     """A sweep or a comparison, where one was asked for, is what a saved figure should show."""
     return [_scores(result), *_ranks(result)][-1]
 
 
-def _ranks(result: RankResult) -> Iterator[Figure]:
+def _ranks(result: RankRecord) -> Iterator[Figure]:
     if result.comparison:
         yield ranks_figure(result.comparison, "Ranks compared", "Ranked by")
-    if result.parameter_sweep and (sweep := result.plan.sweep):
+    if result.parameter_sweep and (sweep := result.request.sweep):
         yield ranks_figure(result.parameter_sweep, f"Ranks as {sweep.symbol} varies", "Value")
 
 
-def _scores(result: RankResult) -> Figure:
+def _scores(result: RankRecord) -> Figure:
     best = result.order[:_BARS]
     names = [result.items[item] for item in best]
     return Figure(
@@ -56,7 +56,7 @@ def _scores(result: RankResult) -> Figure:
     )
 
 
-def sections(result: RankResult) -> list[Section]:
+def sections(result: RankRecord) -> list[Section]:
     ranking = Section("The ranking", [_scores(result), *_ranks(result)])
     if 1 in (len(result.criteria), len(result.items)) or result.moving_weights is None:
         return [ranking]
@@ -75,7 +75,7 @@ def sections(result: RankResult) -> list[Section]:
     return [ranking, weights]
 
 
-def _sweep(result: RankResult, criterion: str, points: int) -> pl.DataFrame:
+def _sweep(result: RankRecord, criterion: str, points: int) -> pl.DataFrame:
     """Return the lines of the items that are first at some weight, and of the present leaders."""
     sweep = result.sweep(criterion, top=_LEADERS, points=points)
     first = pl.col("rank") == 1
@@ -84,7 +84,7 @@ def _sweep(result: RankResult, criterion: str, points: int) -> pl.DataFrame:
     return sweep.filter(pl.col("item").is_in(kept.implode()))
 
 
-def _sweeps(result: RankResult, criteria: list[str], points: int) -> Figure:
+def _sweeps(result: RankRecord, criteria: list[str], points: int) -> Figure:
     lines = by_choice([_sweep(result, criterion, points) for criterion in criteria])
     drawn = set(lines["item"])
     names = [name for name in np.array(result.items, object)[result.order] if name in drawn]

@@ -1,25 +1,48 @@
-"""Pick items and criteria from an array, and line one array up with another."""
+"""Cells with the names of their items and criteria: picking some, and lining two tables up."""
 
 from collections.abc import Sequence
-from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from penumbral.arrays import Floats, Indices
 from penumbral.errors import InputError, option
-from penumbral.sets.entry import distinct_names
-from penumbral.sets.names import matching_order, positions
-
-if TYPE_CHECKING:
-    from penumbral.sets.array import FuzzyArray
+from penumbral.origin import Origin
+from penumbral.sets.family import Family
+from penumbral.sets.names import distinct_names, matching_order, positions
 
 Selector = str | int | slice | Sequence[str] | Sequence[int] | NDArray[Any] | None
 """A name or a position, a list of either, a slice, a mask, or ``None`` for all."""
 
 
-def selected(sets: "FuzzyArray", items: Selector, criteria: Selector) -> "FuzzyArray":
+@dataclass(frozen=True, eq=False, repr=False)
+class CellTable:
+    """The data of a ``FuzzyArray``, which is all that the functions behind its methods need."""
+
+    cells: Floats
+    family: Family
+    items: tuple[str, ...]
+    criteria: tuple[str, ...]
+    origin: Origin = field(default_factory=Origin)
+
+    def __post_init__(self) -> None:
+        self.cells.flags.writeable = False
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """The number of items and of criteria."""
+        return len(self.items), len(self.criteria)
+
+    def __len__(self) -> int:
+        return len(self.items)
+
+
+Sets = TypeVar("Sets", bound=CellTable)
+
+
+def selected(sets: Sets, items: Selector, criteria: Selector) -> Sets:
     """Return the chosen items on the chosen criteria, in the order asked for."""
     rows, item_names = _chosen(sets.items, items, "items")
     columns, criterion_names = _chosen(sets.criteria, criteria, "criteria")
@@ -32,7 +55,7 @@ def selected(sets: "FuzzyArray", items: Selector, criteria: Selector) -> "FuzzyA
     )
 
 
-def aligned(sets: "FuzzyArray", other: "FuzzyArray", subject: str) -> "FuzzyArray":
+def aligned(sets: Sets, other: Sets, subject: str) -> Sets:
     """Return ``other``, which messages call ``subject``, with the criteria of ``sets`` in order."""
     if not isinstance(other, type(sets)):
         raise InputError(f"{subject} must be a FuzzyArray, not {type(other).__name__}.")
@@ -47,7 +70,7 @@ def aligned(sets: "FuzzyArray", other: "FuzzyArray", subject: str) -> "FuzzyArra
     return replace(other, cells=other.cells[:, order], criteria=sets.criteria)
 
 
-def comparable(sets: "FuzzyArray", other: "FuzzyArray", subject: str) -> "FuzzyArray":
+def comparable(sets: Sets, other: Sets, subject: str) -> Sets:
     """Return ``other`` aligned, unless its ratings or measurements were scaled differently."""
     matched = aligned(sets, other, subject)
     own = positions(sets.criteria, other.criteria, subject, "criteria")
@@ -62,7 +85,7 @@ def comparable(sets: "FuzzyArray", other: "FuzzyArray", subject: str) -> "FuzzyA
     return matched
 
 
-def paired_cells(sets: "FuzzyArray", other: "FuzzyArray") -> Floats:
+def paired_cells(sets: CellTable, other: CellTable) -> Floats:
     """Return the cells of ``other`` that meet those of ``sets``: by name, or one item for all."""
     other = aligned(sets, other, "The second array")
     if 1 in (len(sets), len(other)) or other.items == sets.items:
@@ -70,7 +93,7 @@ def paired_cells(sets: "FuzzyArray", other: "FuzzyArray") -> Floats:
     return other.cells[matching_order(sets.items, other.items, "The second array", "items")]
 
 
-def stacked(sets: "FuzzyArray", other: "FuzzyArray | None") -> "FuzzyArray":
+def stacked(sets: Sets, other: Sets | None) -> Sets:
     """Return the items of ``sets``, then those of any ``other``, whose names may repeat them."""
     if other is None:
         return sets

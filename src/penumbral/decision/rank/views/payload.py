@@ -3,11 +3,11 @@
 from dataclasses import asdict
 from typing import Any
 
-from penumbral.decision.rank.result import RankResult
-from penumbral.decision.views.rank.steps import working
+from penumbral.decision.rank.record import RankRecord
+from penumbral.decision.rank.views.steps import working
 
 
-def payload(result: RankResult) -> dict[str, Any]:
+def payload(result: RankRecord) -> dict[str, Any]:
     found: dict[str, Any] = {
         "method": result.method,
         "family": result.family.name,
@@ -29,7 +29,7 @@ def payload(result: RankResult) -> dict[str, Any]:
             "scores": comparison.scores,
             "correlations": comparison.correlations,
         }
-    if (swept := result.parameter_sweep) and (sweep := result.plan.sweep):
+    if (swept := result.parameter_sweep) and (sweep := result.request.sweep):
         found["sweep"] = {
             "parameter": sweep.name,
             "values": [value for value in sweep.values if sweep.key(value) in swept.outcomes],

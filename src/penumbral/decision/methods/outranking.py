@@ -1,4 +1,4 @@
-"""TODIM: gains and losses against every other item, valued as in prospect theory."""
+"""Rank by setting each item against every other."""
 
 from collections.abc import Mapping
 

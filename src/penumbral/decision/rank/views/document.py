@@ -7,12 +7,11 @@ import numpy as np
 import polars as pl
 
 from penumbral import limits
-from penumbral.decision.methods.parameters import PARAMETERS
-from penumbral.decision.methods.vikor import Vikor
-from penumbral.decision.rank.result import RankResult
-from penumbral.decision.views.figures import decimals_apart
-from penumbral.decision.views.rank import compared, firmness
-from penumbral.decision.views.rank.steps import step_tables
+from penumbral.decision.methods.reference_points import Vikor
+from penumbral.decision.methods.scoring import PARAMETERS
+from penumbral.decision.rank.record import RankRecord
+from penumbral.decision.rank.views import compared, firmness
+from penumbral.decision.rank.views.steps import step_tables
 from penumbral.errors import counted
 from penumbral.render.document import Document, Table
 from penumbral.render.sentences import joined
@@ -21,11 +20,13 @@ from penumbral.sets.display import cell_text
 
 _NAMED_CRITERIA = 12
 """A sentence counts more criteria of one direction than this, and the table names them."""
+_DIGITS = range(4, 14)
+"""A score has four decimals, unless it takes more to tell it from another."""
 _PRINTED_CELLS = 2_000
 """The largest decision matrix that LaTeX holds unasked."""
 
 
-def describe(result: RankResult) -> Document:
+def describe(result: RankRecord) -> Document:
     tables = [_ranking(result), *_comparisons(result), _criteria(result), *_dominated(result)]
     if len(result.items) > 1:
         if not result.methods_agree and not result.comparison:
@@ -37,7 +38,7 @@ def describe(result: RankResult) -> Document:
     return Document("Ranking", list(_summary(result)), tables, steps, list(_method(result)))
 
 
-def printed_tables(result: RankResult) -> list[Table]:
+def printed_tables(result: RankRecord) -> list[Table]:
     """Return the tables in a paper's order: the judgements, the working, then the results."""
     items, criteria = len(result.items), len(result.criteria)
     small = items <= limits.STEPS_ITEMS and items * criteria <= _PRINTED_CELLS
@@ -54,7 +55,7 @@ def printed_tables(result: RankResult) -> list[Table]:
     ]
 
 
-def _summary(result: RankResult) -> Iterator[str]:
+def _summary(result: RankRecord) -> Iterator[str]:
     yield _lead(result)
     yield _directions(result)
     if len(result.items) == 1:
@@ -62,15 +63,15 @@ def _summary(result: RankResult) -> Iterator[str]:
     yield from _compromise(result)
     if result.comparison:
         yield from compared.comparison_sentences(result.comparison)
-    if len(result.plan.methods) == 1:
+    if len(result.request.methods) == 1:
         yield firmness.agreement_sentence(result)
-    if result.parameter_sweep and result.plan.sweep:
-        yield compared.sweep_sentence(result.parameter_sweep, result.plan.sweep)
+    if result.parameter_sweep and result.request.sweep:
+        yield compared.sweep_sentence(result.parameter_sweep, result.request.sweep)
     yield from firmness.reversal_sentences(result)
     yield from firmness.weight_sentences(result)
 
 
-def _lead(result: RankResult) -> str:
+def _lead(result: RankRecord) -> str:
     winners, order = result.winners, result.order
     best = result.scores[order[0]]
     if len(winners) > 1:
@@ -84,14 +85,14 @@ def _lead(result: RankResult) -> str:
             "same score, by its greater accuracy: its judgements leave less undecided."
         )
     second = result.scores[order[1]]
-    digits = decimals_apart(best, second)
+    digits = _decimals_apart(best, second)
     return (
         f"{winners[0]} ranks first with a score of {best:z.{digits}f}, ahead of {seconds} with "
         f"{second:z.{digits}f}."
     )
 
 
-def _directions(result: RankResult) -> str:
+def _directions(result: RankRecord) -> str:
     costs, benefits = result.cost, [name for name in result.criteria if name not in result.cost]
     if not costs and len(benefits) > _NAMED_CRITERIA:
         return "More is better on every criterion."
@@ -109,7 +110,7 @@ def _directions(result: RankResult) -> str:
     return f"{sentence[0].upper()}{sentence[1:]}."
 
 
-def _compromise(result: RankResult) -> Iterator[str]:
+def _compromise(result: RankRecord) -> Iterator[str]:
     if not isinstance(scorer := result.ranking.scorer, Vikor):
         return
     found = scorer.compromise(result.weights, result.order)
@@ -122,7 +123,7 @@ def _compromise(result: RankResult) -> Iterator[str]:
     yield f"The first item lacks {lacks}, so VIKOR proposes a set of compromises: {proposed}."
 
 
-def _method(result: RankResult) -> Iterator[str]:
+def _method(result: RankRecord) -> Iterator[str]:
     method, problem = result.ranking.method, result.ranking.problem
     tuning = problem.tuning
     settings = [
@@ -147,14 +148,14 @@ def _method(result: RankResult) -> Iterator[str]:
         yield "Weights that would change the winner were not searched for."
 
 
-def _ranking(result: RankResult) -> Table:
+def _ranking(result: RankRecord) -> Table:
     frame = result.table().select("item", "rank", "score")
     if isinstance(scorer := result.ranking.scorer, Vikor):
         frame = frame.hstack(pl.DataFrame(dict(scorer.working(result.weights)))[result.order])
     return Table("Ranking", frame)
 
 
-def _criteria(result: RankResult) -> Table:
+def _criteria(result: RankRecord) -> Table:
     problem = result.ranking.problem
     columns = {"criterion": result.criteria, "better": np.where(problem.cost, "less", "more")}
     frame = pl.DataFrame({**columns, "weight": result.weights})
@@ -167,7 +168,7 @@ def _criteria(result: RankResult) -> Table:
     return Table("Criteria", frame)
 
 
-def _decision_matrix(result: RankResult) -> Table:
+def _decision_matrix(result: RankRecord) -> Table:
     """Plain numbers stand as they were given, and a panel's as their means."""
     matrix = result.ranking.problem.matrix
     table = tuples_table("Decision matrix", matrix.table)
@@ -184,19 +185,19 @@ def _decision_matrix(result: RankResult) -> Table:
     return replace(table, frame=table.frame.with_columns(written), caption=caption)
 
 
-def _comparisons(result: RankResult) -> Iterator[Table]:
+def _comparisons(result: RankRecord) -> Iterator[Table]:
     if result.comparison:
         yield from compared.comparison_tables(result.comparison)
-    if result.parameter_sweep and result.plan.sweep:
-        yield from compared.sweep_tables(result.parameter_sweep, result.plan.sweep)
+    if result.parameter_sweep and result.request.sweep:
+        yield from compared.sweep_tables(result.parameter_sweep, result.request.sweep)
 
 
-def _comparison_details(result: RankResult) -> Iterator[Table]:
+def _comparison_details(result: RankRecord) -> Iterator[Table]:
     if result.comparison:
         yield from compared.comparison_details(result.comparison)
 
 
-def _dominated(result: RankResult) -> Iterator[Table]:
+def _dominated(result: RankRecord) -> Iterator[Table]:
     outcomes = [*result.compared.outcomes.values()]
     outcomes += result.swept.outcomes.values() if result.swept else ()
     rows = [(each.heading, *pair) for each in outcomes for pair in each.dominated.items()]
@@ -206,3 +207,12 @@ def _dominated(result: RankResult) -> Iterator[Table]:
             pl.DataFrame(rows, ["by", "item", "better item"], orient="row"),
             caption="The better item is no worse on any criterion, and ahead on some.",
         )
+
+
+def _decimals_apart(first: float, second: float) -> int:
+    """Return the fewest decimals at which two different numbers print differently.
+
+    >>> _decimals_apart(0.7, 0.6), _decimals_apart(0.70001, 0.70002)
+    (4, 5)
+    """
+    return next((n for n in _DIGITS if f"{first:z.{n}f}" != f"{second:z.{n}f}"), _DIGITS[-1])

@@ -1,4 +1,4 @@
-"""Rank by the score of each item's aggregate: a weighted average, or its geometric dual."""
+"""Rank by each item's aggregate: a weighted average, its geometric dual, or WASPAS's blend."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -8,8 +8,10 @@ import numpy as np
 
 from penumbral.arrays import Floats
 from penumbral.decision.methods.matrix import Matrix, in_blocks
-from penumbral.decision.methods.scoring import OnBenefits, Summed, Tuning
+from penumbral.decision.methods.normalisation import by_best
+from penumbral.decision.methods.scoring import OnBenefits, Scoring, Summed, Tuning
 from penumbral.sets.array import FuzzyArray
+from penumbral.sets.family import SINGLE
 from penumbral.sets.operations import powers
 from penumbral.sets.operators import Operator
 
@@ -52,7 +54,7 @@ class Algebraic(Summed, Aggregated):
         self._grows = matrix.family.marks(operator.growing)[scored]
         self._signs = matrix.family.signs[scored]
         self.rises = (operator.geometric,) * len(self._signs)
-        self._first: tuple[Floats, Floats] | None = None
+        self._first: tuple[bytes, Floats] | None = None
 
     @cached_property
     def terms(self) -> Floats:  # type: ignore[override]
@@ -68,8 +70,8 @@ class Algebraic(Summed, Aggregated):
             def weighed(rows: slice) -> Floats:
                 return log_factors(self.matrix, self.operator, rows) @ weights
 
-            self._first = weights, np.hstack(in_blocks(weighed, self.matrix.sets))
-        return self._first[1] if weights is self._first[0] else self.terms @ weights
+            self._first = weights.tobytes(), np.hstack(in_blocks(weighed, self.matrix.sets))
+        return self._first[1] if weights.tobytes() == self._first[0] else self.terms @ weights
 
     def score(self, sums: Floats) -> Floats:
         parts = zip(sums, self._grows, self._signs, strict=True)
@@ -106,3 +108,49 @@ def _aggregated(matrix: Matrix, operator: Operator, p: float | None) -> Aggregat
     if p is None and operator == Operator(geometric=operator.geometric):
         return Algebraic(matrix, operator)
     return Aggregated(matrix, operator, p)
+
+
+class Waspas(Scoring):
+    """Score each item by λ · sum + (1 − λ) · product (Zavadskas et al., 2012)."""
+
+    def __init__(self, matrix: Matrix, tuning: Tuning) -> None:
+        self.matrix, self._lambda = matrix, tuning.lambda_
+
+    def __call__(self, weights: Floats) -> Floats:
+        figures = self.working(weights)
+        return self._lambda * figures["sum"] + (1 - self._lambda) * figures["product"]
+
+
+class WaspasOnNumbers(Waspas):
+    """With r each number's ratio to the best: sum = Σ w r, product = Π r^w."""
+
+    def __init__(self, matrix: Matrix, tuning: Tuning) -> None:
+        super().__init__(matrix, tuning)
+        self._ratios = by_best(matrix.numbers(tuning.p), matrix.cost)
+        with np.errstate(divide="ignore"):
+            self._logs = np.maximum(np.log(self._ratios), LOG_ZERO)
+
+    def working(self, weights: Floats) -> Mapping[str, Floats]:
+        return {"sum": self._ratios @ weights, "product": np.exp(self._logs @ weights)}
+
+    def matrices(self) -> Mapping[str, Floats]:
+        return {"ratios": self._ratios}
+
+
+class WaspasOnCells(Waspas, OnBenefits):
+    """The two are the worth of the weighted average and geometric (Mishra et al., 2019)."""
+
+    def __init__(self, matrix: Matrix, tuning: Tuning) -> None:
+        super().__init__(matrix, tuning)
+        self.aggregates = weighted_average(matrix, tuning), weighted_geometric(matrix, tuning)
+
+    def working(self, weights: Floats) -> Mapping[str, Floats]:
+        scores = np.array([aggregate(weights) for aggregate in self.aggregates])
+        worths = scores if self.matrix.family.degrees == SINGLE else (1 + scores) / 2
+        return dict(zip(("sum", "product"), worths, strict=True))
+
+
+def waspas(matrix: Matrix, tuning: Tuning) -> Waspas:
+    """A table of plain numbers has plain sums and products, unless an operator was asked for."""
+    plain = matrix.is_plain.all() and tuning.operator is None
+    return (WaspasOnNumbers if plain else WaspasOnCells)(matrix, tuning)

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from penumbral.decision.rank.comparison import Comparison, Outcome
-from penumbral.decision.rank.sweep import Sweep
+from penumbral.decision.rank.request import Sweep
 from penumbral.render.document import Table, matrix_table
 from penumbral.render.sentences import joined
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 import polars as pl
 
 from penumbral.decision.methods.table import METHODS
-from penumbral.decision.rank.result import RankResult, TippingPoint
+from penumbral.decision.rank.record import RankRecord, TippingPoint
 from penumbral.render.document import Table
 from penumbral.render.sentences import joined
 
@@ -18,7 +18,7 @@ _TOLD_ONE_BY_ONE = 3
 """More reversals than this are counted in the sentence, and named in a table."""
 
 
-def agreement_sentence(result: RankResult) -> str:
+def agreement_sentence(result: RankRecord) -> str:
     able = [verdict for verdict in result.agreement if not verdict.refusal]
     which = "" if len(able) == len(METHODS) else " that can rank this table"
     if result.methods_agree:
@@ -39,7 +39,7 @@ def agreement_sentence(result: RankResult) -> str:
     return f"The methods disagree on the winner: {'; '.join(parts)}."
 
 
-def verdicts_table(result: RankResult) -> Table:
+def verdicts_table(result: RankRecord) -> Table:
     rows = [
         (METHODS[one.method].heading, "gives no ranking" if one.refusal else joined(one.winners))
         for one in result.agreement
@@ -47,7 +47,7 @@ def verdicts_table(result: RankResult) -> Table:
     return Table("Winner by method", pl.DataFrame(rows, ["method", "winner"], orient="row"))
 
 
-def reversal_sentences(result: RankResult) -> Iterator[str]:
+def reversal_sentences(result: RankRecord) -> Iterator[str]:
     found = result.reversals
     if len(found) > _TOLD_ONE_BY_ONE:
         yield (
@@ -61,7 +61,7 @@ def reversal_sentences(result: RankResult) -> Iterator[str]:
         yield "Dropping any one losing item leaves first place as it is."
 
 
-def reversal_tables(result: RankResult) -> Iterator[Table]:
+def reversal_tables(result: RankRecord) -> Iterator[Table]:
     if len(result.reversals) > _TOLD_ONE_BY_ONE:
         rows = [(each.dropped, joined(each.winners)) for each in result.reversals]
         frame = pl.DataFrame(rows, ["without", "winner"], orient="row")
@@ -69,7 +69,7 @@ def reversal_tables(result: RankResult) -> Iterator[Table]:
         yield Table("Losing items that decide the winner", frame, caption=caption)
 
 
-def weight_sentences(result: RankResult) -> Iterator[str]:
+def weight_sentences(result: RankRecord) -> Iterator[str]:
     if len(result.criteria) == 1 or result.moving_weights is None:
         return
     if not result.tipping_points:
@@ -90,7 +90,7 @@ def weight_sentences(result: RankResult) -> Iterator[str]:
         yield "These crisp weights start equal, and act on top of the fuzzy ones."
 
 
-def weight_tables(result: RankResult) -> Iterator[Table]:
+def weight_tables(result: RankRecord) -> Iterator[Table]:
     if not result.tipping_points:
         return
     stated = [(tip, *_stated(result, tip)) for tip in result.tipping_points]
@@ -106,7 +106,7 @@ def weight_tables(result: RankResult) -> Iterator[Table]:
     )
 
 
-def _stated(result: RankResult, tip: TippingPoint) -> tuple[int, float, tuple[str, ...]]:
+def _stated(result: RankRecord, tip: TippingPoint) -> tuple[int, float, tuple[str, ...]]:
     """Return the decimals of the first round weight past the tip, that weight and its winners."""
     past = math.ceil if tip.change > 0 else math.floor
     for digits in _DIGITS:

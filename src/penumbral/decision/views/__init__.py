@@ -1,1 +1,0 @@
-"""Rankings and matches in words, tables and charts."""
