@@ -1,6 +1,7 @@
 """Both jobs from files to their words, JSON and exports."""
 
 import json
+import pickle
 
 import numpy as np
 import pandas as pd
@@ -149,3 +150,40 @@ def test_awkward_names_come_back_as_typed(tmp_path):
     names = {"=1+1", "<b>R&D</b>", "007", "NA", "[red]50%_off"}
     for result in (rank(sets, steps=True), recognise(sets, sets, steps=True)):
         assert {row["item"] for row in as_json(result, tmp_path)["items"]} == names
+
+
+def mixed_table():
+    """Ratings beside a price with an outlier: grouping would set the price aside, or clip it."""
+    rng = np.random.default_rng(0)
+    ratings = {name: rng.integers(1, 6, 60) for name in ("comfort", "style", "safety", "space")}
+    price = np.append(rng.uniform(9_000, 30_000, 59).round(2), 150.5)
+    return pd.DataFrame({"car": [f"car {at}" for at in range(60)], **ratings, "price": price})
+
+
+def test_a_job_gives_the_same_on_a_frame_and_on_its_reading():
+    frame = mixed_table()
+    direct, indirect = (rank(each, cost="price") for each in (frame, read_sets(frame)))
+    assert "price" in direct.criteria
+    assert indirect.table().equals(direct.table())
+    samples, patterns = frame[20:], frame[:20]
+    expected = recognise(samples, patterns).coefficients
+    assert_allclose(recognise(read_sets(samples), read_sets(patterns)).coefficients, expected)
+    assert_allclose(recognise(samples, read_sets(patterns)).coefficients, expected)
+
+
+def test_changing_an_array_of_weights_in_place_changes_the_scores():
+    scorer = rank(laptops(), method="weighted-average").ranking.scorer
+    scorer, weights = type(scorer)(scorer.matrix, scorer.operator), np.full(5, 0.2)
+    scorer(weights)
+    weights[:] = LAPTOP_WEIGHTS
+    assert_allclose(scorer(weights), [0.0580, 0.4908, 0.2734, 0.5406], atol=5e-5)
+
+
+def mean_score(sets, weights):
+    return sets.score() @ weights
+
+
+def test_a_ranking_by_every_method_and_by_ones_own_pickles():
+    result = rank(laptops(), method=["all", mean_score], sweep="q=1..4")
+    summary = result.document().summary
+    assert pickle.loads(pickle.dumps(result)).document().summary == summary

@@ -58,8 +58,8 @@ class FuzzyArray(CellTable):
     a + b  (0.68, 0.15)
     """
 
-    reread: "Callable[..., FuzzyArray] | None" = field(init=False, default=None)
-    """Reads the table anew for a job, where ``read_sets`` was told none. No derived array has it."""
+    reread: "Callable[[str], FuzzyArray] | None" = field(init=False, default=None)
+    """Reads the table for a job, where ``read_sets`` was told none. No derived array has it."""
 
     @classmethod
     def from_degrees(

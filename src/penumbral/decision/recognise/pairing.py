@@ -9,7 +9,6 @@ import numpy as np
 
 from penumbral.decision.methods.plain import memberships_of, plain_numbers, with_memberships
 from penumbral.errors import InputError, listed, option
-from penumbral.options.option import refuse_reading
 from penumbral.sets.array import FuzzyArray
 from penumbral.sets.groups import Groups, HasGroups
 from penumbral.tables.judgements.prepared import as_sets
@@ -33,7 +32,9 @@ def paired(
         return as_sets(samples, reading, purpose="recognise"), None
     patterns = samples if patterns is None else patterns
     if isinstance(samples, FuzzyArray):
-        refuse_reading(reading, "read_sets")
+        samples = as_sets(samples, reading, purpose="recognise")
+    if isinstance(patterns, FuzzyArray):
+        patterns = as_sets(patterns, {}, purpose="recognise")
     # A pandas frame with a column called "patterns" has such an attribute too.
     if isinstance(patterns, HasGroups) and isinstance(patterns.patterns, Groups):
         patterns = patterns.patterns

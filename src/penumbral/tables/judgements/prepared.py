@@ -52,10 +52,10 @@ def prepare(
 
 
 def as_sets(data: FuzzyArray | Source, reading: Mapping[str, Any], **implied: Any) -> FuzzyArray:
-    """Return an array as it is, and read anything else with the user's options and the job's."""
+    """Read the data with the user's options and the job's. An array takes only the purpose."""
     if isinstance(data, FuzzyArray):
         refuse_reading(reading, "read_sets")
-        return data
+        return data.reread(implied["purpose"]) if data.reread and "purpose" in implied else data
     from penumbral.tables.judgements.read import read_sets
 
     return read_sets(data, **reading, **implied)

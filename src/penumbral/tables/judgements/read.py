@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import cache
+from itertools import chain, repeat
 from typing import Any
 
 import numpy as np
@@ -63,7 +65,15 @@ def read_sets(source: Source, reading: SetsReading) -> FuzzyArray:
     >>> sets.criteria, sets.degrees[1, 0].tolist(), sets.origin.background[0].answers
     (('budget',), [0.0, 1.0, 0.0], ('blue', 'red'))
     """
-    return read_together([source], **vars(reading))[0]
+    tables, bare = _tables([source], reading), [isinstance(source, np.ndarray)]
+
+    def for_job(purpose: str | None) -> FuzzyArray:
+        return _arrays(tables, bare, replace(reading, purpose=purpose))[0]
+
+    sets = for_job(reading.purpose)
+    if reading.purpose is None:
+        object.__setattr__(sets, "reread", cache(for_job))
+    return sets
 
 
 @takes(SetsReading)
@@ -92,6 +102,25 @@ def read_together(sources: Sequence[Source], reading: SetsReading) -> tuple[Fuzz
     >>> read_together([samples, patterns])[0].degrees[:, 0, 0].round(2).tolist()
     [0.5, 1.0]
     """
+    bare = [isinstance(source, np.ndarray) for source in sources]
+    return _arrays(_tables(sources, reading), bare, reading)
+
+
+def _sheets(reading: SetsReading) -> list[str | None]:
+    sheet = reading.sheet
+    return [sheet] if sheet is None or isinstance(sheet, str) else [*sheet] or [None]
+
+
+def _tables(sources: Sequence[Source], reading: SetsReading) -> list[Table]:
+    sheets = chain(_sheets(reading), repeat(None))
+    return [
+        read_table(each, own, reading.encoding) for each, own in zip(sources, sheets, strict=False)
+    ]
+
+
+def _arrays(
+    tables: Sequence[Table], bare: Sequence[bool], reading: SetsReading
+) -> tuple[FuzzyArray, ...]:
     options = Options(
         family=checked_family(reading.family, reading.q),
         q=reading.q,
@@ -108,27 +137,17 @@ def read_together(sources: Sequence[Source], reading: SetsReading) -> tuple[Fuzz
         compare=checked_names(reading.compare),
         item_weights=reading.item_weights,
         min_answers=reading.min_answers,
-        purpose=reading.purpose or ("recognise" if len(sources) > 1 else "cluster"),
+        purpose=reading.purpose or ("recognise" if len(tables) > 1 else "cluster"),
     )
-    sheets = (
-        [reading.sheet]
-        if reading.sheet is None or isinstance(reading.sheet, str)
-        else [*reading.sheet]
-    )
-    sheets += [None] * (len(sources) - len(sheets))
-    tables = [
-        read_table(each, own, reading.encoding) for each, own in zip(sources, sheets, strict=False)
-    ]
     term_list = None if reading.terms is None else read_term_list(reading.terms, options)
     tables, options = as_panels(tables, options, reading.expert_weights, term_list)
     label_list = None if reading.labels is None else read_labels(reading.labels, reading.encoding)
     given = _given(options) | {
         "terms": term_list and term_list.origin.name,
         "labels": label_list and label_list.origin.name,
-        "sheet": sheets[0],
+        "sheet": _sheets(reading)[0],
         "encoding": reading.encoding,
     }
-    bare = [isinstance(source, np.ndarray) for source in sources]
     if reading.scheme is None:
         arrays = _by_the_last(tables, bare, options, term_list, label_list)
     else:
