@@ -160,9 +160,10 @@ LIMITS = [
     ),
     Limit(
         "Explanatory columns and kinds of event",
-        f"{limits.DRIVERS:,}",
-        explained_series(limits.DRIVERS + 1, 2),
-        "forecast --horizon 1 --using " + ",".join(f"x{n}" for n in range(limits.DRIVERS + 1)),
+        f"{limits.EXOGENOUS_VARIABLES:,}",
+        explained_series(limits.EXOGENOUS_VARIABLES + 1, 2),
+        "forecast --horizon 1 --using "
+        + ",".join(f"x{n}" for n in range(limits.EXOGENOUS_VARIABLES + 1)),
     ),
     Limit(
         "Categories in an explanatory column",

@@ -50,12 +50,16 @@ class Amount:
         return f"{self.number:.15g}{'%' * self.in_percent}"
 
 
+def _wholes(table: SeriesTable) -> Floats:
+    return np.array([unit.whole for unit in table.units])
+
+
 def _divisors(numbers: Floats | float, in_percent: Flags | bool, table: SeriesTable) -> Floats:
     """Return what turns typed numbers into each series' units; NaN where nothing does.
 
     On percentages, a plain 92 or 0.92 is read in the way that lies nearer to the values.
     """
-    hundred, series = table.hundred_percent, Runs(table.offsets)
+    hundred, series = _wholes(table), Runs(table.offsets)
     if np.isnan(hundred).all() and not np.any(in_percent):
         return np.ones(len(table))
     sizes = np.abs(table.values)
@@ -178,7 +182,7 @@ class Bounds:
 
         Unless a ceiling is given, a percentage stays within 100% if it always has.
         """
-        bounds, hundred = np.tile(UNBOUNDED, (len(table), 1)), table.hundred_percent
+        bounds, hundred = np.tile(UNBOUNDED, (len(table), 1)), _wholes(table)
         if not np.isnan(hundred).all():
             within = Runs(table.offsets).reduced(np.fmax, table.values, 0) <= hundred
             bounds[within, 1] = hundred[within]

@@ -10,18 +10,19 @@ import polars as pl
 
 from penumbral import limits
 from penumbral.arrays import Floats
+from penumbral.calendars.exogenous import Exogenous
 from penumbral.calendars.steps import times_after
 from penumbral.errors import InputError, Message, counted, listed, option
 from penumbral.forecasting.guidance import Guidance
 from penumbral.forecasting.ids import pooled_rows
 from penumbral.forecasting.models.histories import Histories, Positions
 from penumbral.forecasting.models.interface import Model
-from penumbral.forecasting.models.known import Known
 from penumbral.options.option import given, refuse_reading
 from penumbral.origin import Skipped
 from penumbral.tables.series.options import SeriesReading
-from penumbral.tables.series.reader import SeriesReader
+from penumbral.tables.series.read import SeriesReader
 from penumbral.tables.series.table import SeriesTable
+from penumbral.tables.series.unit import Unit
 
 
 def reader_of(options: SeriesReading) -> SeriesReader:
@@ -103,7 +104,7 @@ class Chosen:
             stops=table.offsets[self.rows + 1],
             future=np.empty((len(self), 0), table.times.dtype),
             frequency=table.frequency,
-            known=Known(self.holidays, table.drivers(rows=self.rows)),
+            exogenous=Exogenous(self.holidays, table.exogenous_variables(rows=self.rows)),
             fed=np.zeros_like(self.rows),
             bounds=self.bounds[self.rows],
         )
@@ -117,8 +118,8 @@ class Chosen:
         table, skipped = self.table, np.zeros(len(self.table), np.int64)
         skipped[self.rows] = behind = table.steps_behind[self.rows] if behind is None else behind
         future = table.future(h, skipped)[self.rows]
-        known = Known(self.holidays, table.drivers(future, self.rows))
-        histories = replace(self.histories, future=future, known=known)
+        exogenous = Exogenous(self.holidays, table.exogenous_variables(future, self.rows))
+        histories = replace(self.histories, future=future, exogenous=exogenous)
         if not behind.any():
             return histories
         earliest = histories[behind.argmax() : behind.argmax() + 1].packed()
@@ -134,6 +135,10 @@ class Chosen:
     @property
     def ids(self) -> pl.Series:
         return pl.Series("unique_id", self.table.ids, dtype=pl.String).gather(self.rows)
+
+    @cached_property
+    def units(self) -> list[Unit]:
+        return [self.table.units[row] for row in self.rows]
 
     def without(self, reasons: Mapping[int, Message]) -> "Chosen":
         """Leave out the series at these places among the chosen."""

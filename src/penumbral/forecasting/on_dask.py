@@ -23,7 +23,7 @@ from penumbral.forecasting.models.choice import as_list
 from penumbral.forecasting.series_result import SeriesResult
 from penumbral.origin import Origin
 from penumbral.tables.read import read_table
-from penumbral.tables.series.reader import SeriesReader
+from penumbral.tables.series.read import SeriesReader
 from penumbral.tables.series.table import SeriesTable
 from penumbral.tables.source import Upload, load
 
@@ -195,6 +195,7 @@ def _with_kind_of_times(frame: Any, reader: SeriesReader) -> tuple[Any, SeriesTa
     dated, zone = reader.kind_of_times(cells.reset_index(drop=True))
     return frame, SeriesTable(
         ids=(),
+        units=(),
         values=np.empty(0),
         offsets=np.zeros(1, np.int64),
         times=np.empty(0, "datetime64[us]" if dated else np.int64),

@@ -6,14 +6,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from penumbral.arrays import Floats, ratio
-from penumbral.calendars.drivers import Driver
+from penumbral.calendars.exogenous import Exogenous, ExogenousVariable
 from penumbral.errors import InputError, Message, listed, option
 from penumbral.forecasting.intervals.prediction import Prediction
 from penumbral.forecasting.job_input import Chosen, time_at
 from penumbral.forecasting.models.histories import Histories
-from penumbral.forecasting.models.known import Known
 from penumbral.forecasting.models.naive import naive_forecasts
 from penumbral.forecasting.runs import Positions, Runs
+from penumbral.tables.series.unit import Unit
 
 TOTAL = "Total"
 """The name of the series that is added."""
@@ -53,7 +53,7 @@ def check_summable(chosen: Chosen) -> None:
             f"{option('total', True)} adds up several series, and there is only one. Name them "
             f"with {option('id_col')} or {option('target_col')}, or leave the option out."
         )
-    percentages = np.flatnonzero(~np.isnan(chosen.table.hundred_percent[chosen.rows]))
+    percentages = np.flatnonzero([unit.is_percentage for unit in chosen.units])
     if len(percentages):
         raise InputError(
             f"{option('total', True)} cannot add up percentages, such as those of "
@@ -91,7 +91,9 @@ def with_total(chosen: Chosen, histories: Histories) -> tuple[Chosen, Histories]
         stops=np.array([len(times)]),
         future=parts.future[:1],
         frequency=parts.frequency,
-        known=Known(parts.known.holidays, tuple(_shared(d, places) for d in parts.known.drivers)),
+        exogenous=Exogenous(
+            parts.exogenous.holidays, tuple(_shared(d, places) for d in parts.exogenous.variables)
+        ),
         fed=np.array([0]),
         bounds=_summed_bounds(parts),
     )
@@ -105,8 +107,8 @@ def with_total(chosen: Chosen, histories: Histories) -> tuple[Chosen, Histories]
         values=np.append(table.values, sums),
         offsets=np.append(table.offsets, table.offsets[-1] + len(times)),
         times=np.append(table.times, times),
-        percent_of=None,
-        knowledge=None,
+        units=(*table.units, Unit.PLAIN),
+        exogenous=None,
     )
     with_sum = replace(
         chosen,
@@ -144,19 +146,21 @@ def _closed_in_the_past(chosen: Chosen, owners: Positions, places: Positions) ->
     return next_week[owners, (places - chosen.histories.lengths[owners]) % a_week]
 
 
-def _shared(driver: Driver, places: Positions) -> Driver:
-    """Return a driver of the total: the series' mean, or the category that they all have."""
+def _shared(variable: ExogenousVariable, places: Positions) -> ExogenousVariable:
+    """Return a variable of the total: the series' mean, or the category that they all have."""
     by_time = Runs.of_lengths(np.bincount(places))
-    by_step = Runs.of_lengths(np.full(driver.future.shape[1], len(driver.future)))
+    by_step = Runs.of_lengths(np.full(variable.future.shape[1], len(variable.future)))
 
     def joined(runs: Runs, values: Floats) -> Floats:
-        if driver.kind != "category":
+        if variable.kind != "category":
             return runs.mean(values)
         least, most = (runs.reduced(end, values, np.nan) for end in (np.fmin, np.fmax))
         return np.where(least == most, least, np.nan)
 
-    past = joined(by_time, driver.past[np.argsort(places, kind="stable")])
-    return replace(driver, past=past, future=joined(by_step, driver.future.T.ravel())[np.newaxis])
+    past = joined(by_time, variable.past[np.argsort(places, kind="stable")])
+    return replace(
+        variable, past=past, future=joined(by_step, variable.future.T.ravel())[np.newaxis]
+    )
 
 
 def added_up(made: Prediction, by_series: tuple[int, ...]) -> Floats:

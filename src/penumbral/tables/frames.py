@@ -9,7 +9,7 @@ import polars as pl
 
 from penumbral.errors import InputError
 from penumbral.origin import Origin
-from penumbral.tables.header_names import Heading
+from penumbral.tables.header import ColumnHeader
 from penumbral.tables.source import check_cell_count, first_line
 from penumbral.tables.table import Table, trimmed
 from penumbral.tables.tidy import named
@@ -109,7 +109,7 @@ def table_of(columns: list[pl.Series], origin: Origin) -> Table:
     height = len(columns[0]) if columns else 0
     frame = pl.DataFrame({str(i): trimmed(_plain(column)) for i, column in enumerate(columns)})
     table = Table(frame, np.arange(1, height + 1), origin)
-    return named(table, [Heading(column.name.strip() or None, ()) for column in columns])
+    return named(table, [ColumnHeader(column.name.strip() or None, ()) for column in columns])
 
 
 def _plain(column: pl.Series) -> pl.Series:

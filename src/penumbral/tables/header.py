@@ -1,19 +1,12 @@
-"""Find the header block: the rows between any title and the first row that is like those below."""
+"""The header: the rows between any title and the data, and the names that they give."""
 
 import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from statistics import fmean
 
-from penumbral.tables.header_names import (
-    Heading,
-    Row,
-    column_headings,
-    filled,
-    names_the_key,
-    tells_apart,
-)
-from penumbral.tables.words import CURRENCY, MISSING
+from penumbral.tables.words import CURRENCY, MISSING, folded
 
 HEAD_ROWS = 200
 """How many rows are looked at to find the header."""
@@ -30,6 +23,26 @@ _NO_PART_OF_A_DATE = re.compile(
     r"\b(?!jan|feb|mar|apr|ju[nl]|aug|sep|oct|nov|dec|week|quarter|\w+day)[^\W\d]{4}", re.IGNORECASE
 )
 _UNITS_LABEL = re.compile(r"[(\[].*|-|units?", re.IGNORECASE)
+Row = Sequence[str | None]
+
+_KEY_NAME = re.compile(
+    r".*(date|time|timestamp|period|year|quarter|month|week|day|datum|zeit|jahr|monat|fecha)"
+    r"|ds|id|name|item|alternative"
+)
+_CODE = re.compile(r"\S*[\d_]\S*")
+_SENTENCE_WORDS = 2
+"""A row whose cells have more words than this, on average, holds text rather than names."""
+
+
+@dataclass(frozen=True)
+class ColumnHeader:
+    """What stands over one column."""
+
+    name: str | None
+    cells: tuple[str, ...]
+    """Its cells in the header's rows, from the top, if it has several rows."""
+    label: str | None = None
+    """The question's text, where the name is a code."""
 
 
 @dataclass(frozen=True)
@@ -38,7 +51,7 @@ class Header:
 
     top: int
     body: int
-    columns: Sequence[Heading] = ()
+    columns: Sequence[ColumnHeader] = ()
 
     @property
     def present(self) -> bool:
@@ -64,24 +77,24 @@ def find_header(head: Sequence[Row]) -> Header:
     if head[top] in head[end + 1 :]:  # In joined files, the next header is no sample of data.
         head = head[: head.index(head[top], end + 1)]
     for index in range(end, len(head)):
-        if filled(head[index]):
+        if _filled(head[index]):
             if not _Body(head[index + 1 :]).is_headed_by(head[index], above=head[top:index]):
                 break
             end = index + 1
-    while top > title_end and len(filled(head[top - 1])) > 1:
+    while top > title_end and len(_filled(head[top - 1])) > 1:
         top -= 1
     body = _Body(head[end:])
-    return Header(top, end, column_headings(head[top:end], body.key, body.usual_columns))
+    return Header(top, end, _column_headings(head[top:end], body.key, body.usual_columns))
 
 
 class _Body:
     """What a table's data look like, judged by the later half of the rows below some row."""
 
     def __init__(self, below: Sequence[Row]) -> None:
-        rows = [row for row in below if len(filled(row)) > 1] or [*filter(filled, below)]
-        self.words = Counter(cell for row in rows for cell in filled(row))
+        rows = [row for row in below if len(_filled(row)) > 1] or [*filter(_filled, below)]
+        self.words = Counter(cell for row in rows for cell in _filled(row))
         self.rows = rows[len(rows) // 2 :]
-        self.columns = [filled(column) for column in zip(*self.rows, strict=True)]
+        self.columns = [_filled(column) for column in zip(*self.rows, strict=True)]
         self.key = next((at for at, cells in enumerate(self.columns) if cells), 0)
         """The first column that holds anything: the names or the dates of the rows."""
         self.usual_columns = [
@@ -101,7 +114,7 @@ class _Body:
         unlike = [at for at in _known(row) if self._is_unlike(row[at], at)]
         figures = [at for at in others if self.holds_figures(at) and at not in unlike]
         recurring = [at for at in others if self._recurs(row[at], at)]
-        lacks_names = not any(tells_apart(upper, self.usual_columns, self.key) for upper in above)
+        lacks_names = not any(_tells_apart(upper, self.usual_columns, self.key) for upper in above)
         if figures or recurring:
             is_nameless = name is None or lacks_names
             return is_nameless and len(unlike) > 2 * (len(figures) + len(recurring))
@@ -112,7 +125,7 @@ class _Body:
         # Single words, such as "min" and "max" or a mistyped answer, are for the reader to judge.
         is_text = any(not str(row[at]).isalpha() for at in unlike)
         is_distinct = len({row[at] for at in unlike}) == len(unlike) > 1
-        return is_distinct and (is_text or names_the_key(name))
+        return is_distinct and (is_text or _names_the_key(name))
 
     def holds_figures(self, at: int) -> bool:
         known = [cell for cell in self.columns[at] if cell.lower() not in MISSING]
@@ -151,7 +164,7 @@ def _title_end(head: Sequence[Row]) -> int:
     """Pass over comments and lines such as "Exported:, 2024-01-05", which may be table-wide."""
     end = 0
     for index, row in enumerate(head[:-2]):
-        cells, below = filled(row), head[index + 1]
+        cells, below = _filled(row), head[index + 1]
         if not cells:
             starts_table = _heads_values(below, head[index + 2]) and below not in head[:index]
             end = index + 1 if starts_table else end
@@ -161,11 +174,11 @@ def _title_end(head: Sequence[Row]) -> int:
             break
         elif cells[0].endswith(":") and not any(map(looks_like_number, below)):
             end = index + 1
-    return end if any(map(filled, head[end:])) else 0
+    return end if any(map(_filled, head[end:])) else 0
 
 
 def _heads_values(row: Row, below: Row) -> bool:
-    words = filled(row)
+    words = _filled(row)
     return (
         len(words) > 1
         and not any(is_value(word) or word.lower() in MISSING for word in words)
@@ -175,15 +188,15 @@ def _heads_values(row: Row, below: Row) -> bool:
 
 def _first_wide_row(head: Sequence[Row], start: int) -> int:
     """Return the first row that fills most of the columns that the rows below it fill."""
-    rows = [index for index in range(start, len(head)) if filled(head[index])]
-    counts = sorted(len(filled(head[index])) for index in rows)
+    rows = [index for index in range(start, len(head)) if _filled(head[index])]
+    counts = sorted(len(_filled(head[index])) for index in rows)
     usual = counts[len(counts) * 3 // 4]
     left = min(column for i in rows[len(rows) // 2 :] for column, c in enumerate(head[i]) if c)
     for index in rows[:-1]:
-        count = len(filled(head[index]))
+        count = len(_filled(head[index]))
         reach = head[index][max(left + usual - count, left + 1) : left + usual]
         has_blank_corner = head[index][left] is None and (
-            count == usual - 1 or len(filled(reach)) == count > 1
+            count == usual - 1 or len(_filled(reach)) == count > 1
         )
         if 2 * count > usual or has_blank_corner:
             return index
@@ -192,7 +205,7 @@ def _first_wide_row(head: Sequence[Row], start: int) -> int:
 
 def _is_data(row: Row, body: _Body) -> bool:
     """Whether the first wide row is plainly no header."""
-    cells = filled(row)
+    cells = _filled(row)
     if body.rows and any(body.holds_figures(at) and not _is_figure(row[at]) for at in _known(row)):
         return False
     if any(_DEGREE.fullmatch(cell) for cell in cells):
@@ -210,3 +223,94 @@ def _numbers_columns(cells: list[str]) -> bool:
         return False
     counts_up = cells == [str(int(cells[0]) + step) for step in range(len(cells))]
     return counts_up and len(cells) > 2
+
+
+def _filled(row: Row) -> list[str]:
+    return [cell for cell in row if cell is not None]
+
+
+def _names_the_key(cell: str | None) -> bool:
+    """Whether a cell is a usual name for the column that names or dates the rows."""
+    return _KEY_NAME.fullmatch(folded(cell or "")) is not None
+
+
+def _tells_apart(row: Row, columns: Sequence[int], key: int) -> bool:
+    """Whether a row gives each of these columns, but for the key, a name of its own."""
+    names = [row[at] for at in columns if at != key]
+    return None not in names and len(set(names)) == len(names)
+
+
+def _column_headings(block: Sequence[Row], key: int, usual: Sequence[int]) -> list[ColumnHeader]:
+    """Name the columns by one row that tells the ``usual`` ones apart, else by several joined."""
+    rows = [row for row in block if _filled(row)]
+    fullest = max(len(_filled(row)) for row in rows)
+    has_corner = any(row[key] for row in rows[:-1])
+    whole = [
+        index
+        for index, row in enumerate(rows)
+        if _tells_apart(row, usual, key) and (row[key] or not has_corner or not index)
+        if 2 * len(_filled(row)) > fullest
+    ]
+    # Facts such as "Release date" come after the names, and titles before them.
+    keyed = [at for at in whole if at <= whole[0] + 1 and _names_the_key(rows[at][key])]
+    if whole and not _is_nested(rows, whole[0]):
+        last = (keyed or whole)[0]
+        rows, names = _spanned(rows, last), list(rows[last])
+    else:
+        last, names = _joined(rows, key, usual)
+        rows = _spanned(rows, last)
+    if _names_the_key(rows[-1][key]) and (len(_filled(rows[-1])) == 1 or not names[key]):
+        names[key] = rows[-1][key]
+    labels = _labels([*rows[last + 1 :], *block[:last]], names, key)
+    return [
+        ColumnHeader(name, tuple(_filled(cells)) if len(rows) > 1 else (), label)
+        for name, cells, label in zip(names, zip(*rows, strict=True), labels, strict=True)
+    ]
+
+
+def _is_nested(rows: Sequence[Row], index: int) -> bool:
+    """Whether a row repeats a name, though over columns that are seldom filled."""
+    names = _filled(rows[index])
+    return index > 0 and len(set(names)) < len(names)
+
+
+def _spanned(rows: Sequence[Row], last: int) -> list[Row]:
+    """Above row ``last``, repeat each cell over the blanks to its right that it spans."""
+    spanned = [list(row) for row in rows]
+    for at in range(1, len(rows[0])):
+        for index in range(last if rows[last][at] else 0):
+            if rows[index][at]:
+                break
+            spanned[index][at] = spanned[index][at - 1] if rows[last][at - 1] else None
+    return [*spanned]
+
+
+def _joined(rows: Sequence[Row], key: int, usual: Sequence[int]) -> tuple[int, list[str | None]]:
+    """Join rows from the top, as "price" over "μ" and "ν", until the names differ."""
+    for last in range(1, len(rows)):
+        columns = [_filled(cells) for cells in zip(*_spanned(rows, last)[: last + 1], strict=True)]
+        tops = Counter(cells[0] for cells in columns if cells)
+        names = [
+            " ".join(cells if cells and tops[cells[0]] > 1 else cells[:1]) or None
+            for cells in columns
+        ]
+        if _tells_apart(names, usual, key):
+            return last, names
+    fullest = max(range(len(rows)), key=lambda index: len(_filled(rows[index])))
+    return fullest, list(rows[fullest])
+
+
+def _labels(others: Sequence[Row], names: Row, key: int) -> Row:
+    """Return the row that says in words what the names say in short, if there is one."""
+    named = [at for at, name in enumerate(names) if name and at != key]
+    are_codes = all(_CODE.fullmatch(names[at] or "") for at in named)
+    least = max(_mean_words([names[at] for at in named]), 0 if are_codes else _SENTENCE_WORDS)
+    for row in others:
+        texts = [row[at] for at in named if re.match(r"[^{(\[]*[^\W\d]{2}", row[at] or "")]
+        if 2 * len(set(texts)) > len(named) and _mean_words(texts) > least:
+            return row
+    return [None] * len(names)
+
+
+def _mean_words(cells: Row) -> float:
+    return fmean(len(cell.split()) for cell in _filled(cells)) if cells else 0

@@ -10,8 +10,7 @@ import polars as pl
 
 from penumbral.errors import InputError, counted
 from penumbral.origin import Origin
-from penumbral.tables.header import Header, looks_like_number
-from penumbral.tables.header_names import Heading, Row
+from penumbral.tables.header import ColumnHeader, Header, Row, looks_like_number
 from penumbral.tables.numbers import parse_numbers
 from penumbral.tables.table import Table
 from penumbral.tables.words import folded
@@ -55,12 +54,12 @@ def below_header(body: Table, header: Header, head: Sequence[Row]) -> Table:
     return _without_summaries(_without_footnotes(table))
 
 
-def named(table: Table, headings: Sequence[Heading]) -> Table:
+def named(table: Table, headings: Sequence[ColumnHeader]) -> Table:
     """Give the columns distinct names, and drop empty rows and nameless empty columns."""
     columns: dict[str, pl.Series] = {}
-    over: dict[str, Heading] = {}
+    over: dict[str, ColumnHeader] = {}
     for index, column in enumerate(table.frame):
-        heading = headings[index] if index < len(headings) else Heading(None, ())
+        heading = headings[index] if index < len(headings) else ColumnHeader(None, ())
         name = heading.name
         if name is None and column.null_count() == len(column):
             continue

@@ -13,14 +13,12 @@ import polars as pl
 
 from penumbral.errors import InputError, listed, option
 from penumbral.origin import Origin
-from penumbral.tables.header import HEAD_ROWS, find_header, looks_like_number
-from penumbral.tables.header_names import Row
+from penumbral.tables.header import HEAD_ROWS, Row, find_header, looks_like_number
 from penumbral.tables.source import Upload, first_line
 from penumbral.tables.table import Table, trimmed
 from penumbral.tables.tidy import below_header, refuse_empty
 from penumbral.tables.words import folded
-from penumbral.tables.workbook_checks import check_archive, is_cut_short
-from penumbral.tables.workbook_formats import percent_columns
+from penumbral.tables.workbook_xml import check_archive, is_cut_short, percent_columns
 
 _DAMAGE = (fastexcel.FastExcelError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError)
 

@@ -2,8 +2,8 @@ from datetime import datetime
 
 import pytest
 
+from penumbral import read_series
 from penumbral.errors import InputError
-from penumbral.tables.series.read import read_series
 from penumbral.tables.source import Upload
 from tests.naive import series as naive
 

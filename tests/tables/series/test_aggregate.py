@@ -5,7 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from penumbral.tables.series.read import read_series
+from penumbral import read_series
 from tests.naive import series as naive
 from tests.paths import INPUTS
 from tests.tables.series.support import NEW_YEAR, dated, each, notes, refusal, upload, written

@@ -5,10 +5,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from penumbral import limits
+from penumbral import limits, read_series
 from penumbral.calendars.frequency import Frequency
 from penumbral.errors import InputError
-from penumbral.tables.series.read import read_series
 from tests.tables.series.support import NEW_YEAR, ahead, dated, notes, refusal, upload, written
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from penumbral.tables.series.read import read_series
+from penumbral import read_series
 from tests.tables.series.support import ahead, dated, notes, refusal, upload, written
 
 

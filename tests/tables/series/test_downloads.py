@@ -6,13 +6,13 @@ import shlex
 import numpy as np
 import pytest
 
+from penumbral import read_series
 from penumbral.errors import InputError
 from penumbral.jobs import JOBS
 from penumbral.options.option import flag
 from penumbral.options.spelling import spelled
 from penumbral.tables.read import read_table
 from penumbral.tables.series.likeness import looks_like_series
-from penumbral.tables.series.read import read_series
 from tests.tables.saving import upload
 from tests.tables.series.support import ahead
 
@@ -223,7 +223,7 @@ def test_a_weekly_report_by_region_needs_one_message():
     )
     table = read_as_advised(source)
     assert (table.ids, ahead(table, 1)[0]) == (("Region 1", "Region 2"), "2015-05-17")
-    assert table.hundred_percent.tolist() == [100, 100]
+    assert [unit.whole for unit in table.units] == [100, 100]
 
 
 @pytest.mark.parametrize("form", ["2024-03-{day:02} 10:{minute:02}:11", "2024-03-{day:02}"])

@@ -10,7 +10,7 @@ import pytest
 import xlwt
 
 import penumbral as pn
-from penumbral.tables.series.read import read_series
+from penumbral import read_series
 from tests.paths import INPUTS, PAPER_SERIES
 from tests.tables.series.support import ahead, notes, refusal, upload
 

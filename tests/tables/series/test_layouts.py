@@ -7,7 +7,7 @@ import pandas as pd
 import polars as pl
 import pytest
 
-from penumbral.tables.series.read import read_series
+from penumbral import read_series
 from penumbral.tables.source import Upload
 from tests.tables.series.support import ahead, each, notes, refusal, upload, written
 

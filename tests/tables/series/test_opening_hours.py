@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from penumbral import read_series
 from penumbral.calendars.frequency import Frequency
-from penumbral.tables.series.read import read_series
 from tests.tables.series.support import ahead, notes
 
 SHOP = dict.fromkeys(range(5), (9, 17)) | {5: (10, 13)}

@@ -8,8 +8,8 @@ import polars as pl
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from penumbral import read_series
 from penumbral.errors import InputError
-from penumbral.tables.series.read import read_series
 from tests.naive import series as naive
 from tests.tables.series.support import each, upload
 

@@ -8,7 +8,7 @@ from penumbral.errors import InputError, option
 from penumbral.forecasting.amounts import Capacity
 from penumbral.forecasting.backtest.lineup import LISTED, line_up, varied
 from penumbral.forecasting.backtest.options import BacktestOptions
-from penumbral.forecasting.backtest.plan import Plan
+from penumbral.forecasting.backtest.plan import BacktestPlan
 from penumbral.forecasting.backtest.result import BacktestResult
 from penumbral.forecasting.backtest.saved import score_saved
 from penumbral.forecasting.backtest.saved_file import read_saved
@@ -67,8 +67,8 @@ def backtest(data: Any, options: BacktestOptions) -> BacktestResult | SavedResul
         "total": options.total or None,
         **guidance.settings,
     }
-    knowledge = {"holidays": options.holidays, **exogenous_options(data, options)}
-    models, levels = line_up(options.model, given, knowledge), check_levels(options.level)
+    exogenous = {"holidays": options.holidays, **exogenous_options(data, options)}
+    models, levels = line_up(options.model, given, exogenous), check_levels(options.level)
     if options.saved is not None:
         refuse_on_dask(data, {"saved": True})
         others = {
@@ -84,7 +84,7 @@ def backtest(data: Any, options: BacktestOptions) -> BacktestResult | SavedResul
         | _model_settings(options.model, models, given)
         | {"level": levels, "steps": options.steps}
     )
-    plan = Plan(
+    plan = BacktestPlan(
         models=models,
         h=options.h,
         n_windows=options.n_windows,

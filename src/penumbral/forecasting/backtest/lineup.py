@@ -22,14 +22,14 @@ _NAIVE = tuple(model.name for model in naive_pair(None))
 
 
 def line_up(
-    model: object, given: Mapping[str, object], knowledge: Mapping[str, object]
+    model: object, given: Mapping[str, object], exogenous: Mapping[str, object]
 ) -> tuple[Model, ...]:
     """Return each distinct model with each combination of its options, then the naive pair."""
     entries = _choices("model", model)
     names = [entry for entry in entries if isinstance(entry, str)]
     for name in names:
         check_choice("model", name, MODELS)
-    refuse_unused({**given, **knowledge}, list(dict.fromkeys([*names, *_NAIVE])))
+    refuse_unused({**given, **exogenous}, list(dict.fromkeys([*names, *_NAIVE])))
     lists = {key: _choices(key, given[key]) for key in LISTED}
     _check_count(len(entries), lists)
     models: list[Model] = []

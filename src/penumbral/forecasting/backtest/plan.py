@@ -25,7 +25,7 @@ from penumbral.tables.series.table import SeriesTable
 
 
 @dataclass(frozen=True, kw_only=True)
-class Plan:
+class BacktestPlan:
     models: tuple[Model, ...]
     h: int | None
     n_windows: int | None
@@ -39,7 +39,7 @@ class Plan:
     settings: Mapping[str, object]
     shared: SharedFits | None = None
 
-    def learn(self, table: SeriesTable) -> "Plan":
+    def learn(self, table: SeriesTable) -> "BacktestPlan":
         """Return the plan on the table's calendar, having learned what its series share."""
         plan = replace(
             self,

@@ -19,6 +19,7 @@ from penumbral.forecasting.models.naive import Naive, naive_forecasts, naive_sca
 from penumbral.forecasting.total import TOTAL
 from penumbral.origin import Skipped
 from penumbral.tables.series.table import SeriesTable
+from penumbral.tables.series.unit import Unit
 
 
 def score_saved(
@@ -86,8 +87,8 @@ def _with_total(table: SeriesTable, names: list[str]) -> SeriesTable:
         ids=(*table.ids, TOTAL),
         values=np.append(table.values, sums["y"].to_numpy()),
         times=np.append(table.times, sums["time"].to_numpy().view(table.times.dtype)),
-        percent_of=np.append(table.hundred_percent, np.nan),
-        knowledge=None,
+        units=(*table.units, Unit.PLAIN),
+        exogenous=None,
         offsets=np.append(table.offsets, len(table.values) + len(sums)),
     )
 

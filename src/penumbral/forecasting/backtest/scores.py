@@ -13,6 +13,7 @@ from penumbral.forecasting.backtest.options import BACKTEST
 from penumbral.forecasting.models.histories import Positions
 from penumbral.forecasting.series_result import SeriesResult
 from penumbral.options.option import Job
+from penumbral.tables.series.unit import Unit
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -34,10 +35,9 @@ class ScoredResult(SeriesResult):
         """Return how many forecasts of each series were scored."""
 
     @property
-    def hundred_percent(self) -> float:
-        """The value that stands for 100%, if all the series are percentages alike; else NaN."""
-        hundreds = np.unique(self.chosen.table.hundred_percent[self.chosen.rows])
-        return float(hundreds[0]) if len(hundreds) == 1 else np.nan
+    def unit(self) -> Unit:
+        """The unit that all the series have, else the plain one."""
+        return Unit.shared_by(self.chosen.units)
 
     def payload(self) -> dict[str, Any]:
         overview = {"overview": self.overview()} if len(self.chosen) > 1 else {}

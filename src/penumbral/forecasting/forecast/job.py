@@ -6,7 +6,7 @@ from typing import cast
 from penumbral.errors import InputError, option
 from penumbral.forecasting.amounts import Capacity
 from penumbral.forecasting.forecast.options import ForecastOptions
-from penumbral.forecasting.forecast.plan import Plan
+from penumbral.forecasting.forecast.plan import ForecastPlan
 from penumbral.forecasting.forecast.result import ForecastResult
 from penumbral.forecasting.guidance import Guidance
 from penumbral.forecasting.intervals.prediction import check_horizon, check_levels
@@ -49,7 +49,7 @@ def forecast(data: object, options: ForecastOptions) -> ForecastResult:
     refuse_unused(
         {**given, "holidays": options.holidays, **exogenous_options(data, options)}, [options.model]
     )
-    plan = Plan(
+    plan = ForecastPlan(
         models=models,
         guidance=Guidance.checked(options.holidays, options.exclude, options.bounds),
         h=None if options.h is None else check_horizon(options.h),

@@ -21,7 +21,7 @@ from penumbral.tables.series.table import SeriesTable
 
 
 @dataclass(frozen=True, kw_only=True)
-class Plan:
+class ForecastPlan:
     """``models`` differ in their order alone, and the first gives the answer."""
 
     models: tuple[Model, ...]
@@ -33,7 +33,7 @@ class Plan:
     steps: bool
     fitted: Model | None = None
 
-    def learn(self, table: SeriesTable) -> "Plan":
+    def learn(self, table: SeriesTable) -> "ForecastPlan":
         """Return the plan with its horizon settled, and its model fitted to the pooled sample."""
         return self._learned(Chosen.of(table, self.guidance))
 
@@ -82,7 +82,7 @@ class Plan:
             steps=self.steps,
         )
 
-    def _learned(self, whole: Chosen) -> "Plan":
+    def _learned(self, whole: Chosen) -> "ForecastPlan":
         table = whole.table
         h = self.h or table.steps_known_ahead or table.frequency.default_horizon
         _check_rows(len(table), h)

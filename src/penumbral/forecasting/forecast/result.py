@@ -27,6 +27,7 @@ from penumbral.forecasting.models.running_totals import Restarts
 from penumbral.forecasting.series_result import SeriesResult
 from penumbral.options.option import Job
 from penumbral.render.document import Document
+from penumbral.tables.series.unit import Unit
 
 if TYPE_CHECKING:
     from penumbral.render.charts.parts import Figure, Section
@@ -50,8 +51,7 @@ class SeriesForecast:
     future: pl.Series
     prediction: Prediction
     """NaN at a step on which the series is closed."""
-    hundred_percent: float
-    """The value that stands for 100%; NaN unless the values are percentages."""
+    unit: Unit
     capacity: float | None
     checker: Callable[[], RecentCheck | None]
 
@@ -60,13 +60,9 @@ class SeriesForecast:
         return self.history.frequency
 
     @property
-    def is_percentage(self) -> bool:
-        return not math.isnan(self.hundred_percent)
-
-    @property
     def has_total(self) -> bool:
         """Whether the steps may be added up: percentages and running totals may not."""
-        return not (self.is_percentage or math.isnan(self.prediction.total))
+        return not (self.unit.is_percentage or math.isnan(self.prediction.total))
 
     @cached_property
     def is_whole(self) -> bool:
@@ -138,11 +134,6 @@ class ForecastResult(SeriesResult):
         return self.histories.h
 
     @property
-    def hundred_percent(self) -> Floats:
-        """For each series the value that stands for 100%; NaN unless it holds percentages."""
-        return self.chosen.table.hundred_percent[self.chosen.rows]
-
-    @property
     def steps_behind(self) -> NDArray[np.int64]:
         """How many steps each series stopped before the others."""
         return self.histories.lengths - self.chosen.histories.lengths
@@ -208,7 +199,7 @@ class ForecastResult(SeriesResult):
         for level in prediction.levels:
             columns[f"total-lo-{level}"] = prediction.total_lower[level]
             columns[f"total-hi-{level}"] = prediction.total_upper[level]
-        adds_up, table = np.isnan(self.hundred_percent), self.chosen.table
+        adds_up, table = [not unit.is_percentage for unit in self.chosen.units], self.chosen.table
         totals = {name: np.where(adds_up, column, np.nan) for name, column in columns.items()}
         frame = pl.DataFrame({"unique_id": self.ids, **totals}, nan_to_null=True)
         if (self.future[:, 0] == self.future[:1, 0]).all():
@@ -233,7 +224,7 @@ class ForecastResult(SeriesResult):
                 observed=np.append(read, np.full(history.lengths[0] - len(read), np.nan)),
                 future=table.time_column(self.future[place]),
                 prediction=self.prediction[place],
-                hundred_percent=float(table.hundred_percent[row]),
+                unit=table.units[row],
                 capacity=None if math.isnan(capacity) else capacity,
                 checker=partial(self._check, place),
             )

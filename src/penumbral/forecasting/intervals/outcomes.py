@@ -12,7 +12,7 @@ from penumbral.forecasting.runs import Positions, Runs
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Outcomes:
+class TrialOutcomes:
     """``points`` divides the values among the series, and ``trials`` the rows of ``past``."""
 
     points: Runs
@@ -54,7 +54,7 @@ class Outcomes:
         last = known[np.searchsorted(known, self.points.offsets[1:], "right") - 1]
         return np.maximum(last, self.points.offsets[:-1])
 
-    def in_units_of(self, units: Floats) -> "Outcomes":
+    def in_units_of(self, units: Floats) -> "TrialOutcomes":
         """Return the outcomes with each series divided by its unit."""
         by_point, by_trial = self.points.each(units), self.trials.each(units)[:, np.newaxis]
         return replace(

@@ -8,7 +8,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from penumbral.arrays import Floats, ratio
 from penumbral.forecasting.intervals.error_curve import fit_curves
-from penumbral.forecasting.intervals.outcomes import Outcomes
+from penumbral.forecasting.intervals.outcomes import TrialOutcomes
 from penumbral.forecasting.runs import Positions, Runs
 
 MOST_FREEDOM = 10.0  # Of Student's t, however long the series: real errors have heavy tails.
@@ -42,7 +42,7 @@ class StepErrors(NamedTuple):
     """How many errors of each series were seen at its best tried step."""
 
 
-def steadying_powers(outcomes: Outcomes, mean: Floats) -> Floats:
+def steadying_powers(outcomes: TrialOutcomes, mean: Floats) -> Floats:
     """Return the power of each series' values in which its errors are most nearly of one size.
 
     It is the mean of ``POWERS``, each weighed by the Laplace likelihood of the errors, and of the
@@ -68,7 +68,7 @@ def _power_fits(runs: Runs, actual: Floats, forecast: Floats) -> Floats:
     return np.outer(log_levels, POWERS) - runs.lengths[:, np.newaxis] * log_sizes
 
 
-def student_errors(outcomes: Outcomes, mean: Floats, powers: Floats) -> StepErrors:
+def student_errors(outcomes: TrialOutcomes, mean: Floats, powers: Floats) -> StepErrors:
     """Measure errors by their mean size in a power of the values."""
     points, trials = outcomes.points, outcomes.trials
     levels = _steadied(outcomes.values, points.each(powers))
@@ -109,14 +109,14 @@ def evenness(mean_size: Floats, mean_square: Floats, windows: Floats) -> Floats:
     return 1 - _FOUR_IN_FIVE * narrower / (1 + _FOUR_IN_FIVE * _T_VARIATION)
 
 
-def base_rates(outcomes: Outcomes) -> Floats:
+def base_rates(outcomes: TrialOutcomes) -> Floats:
     """Return the mean of the values whose forecast was next to nothing, and of that bar itself."""
     actual = outcomes.following(outcomes.values)
     sums, counts = _by_step(outcomes, np.where(outcomes.past < NEXT_TO_NOTHING, actual, np.nan))
     return (NEXT_TO_NOTHING + sums.sum(axis=1)) / (1 + counts.sum(axis=1))
 
 
-def gamma_errors(outcomes: Outcomes, mean: Floats, base: Floats) -> StepErrors:
+def gamma_errors(outcomes: TrialOutcomes, mean: Floats, base: Floats) -> StepErrors:
     """Measure errors by their variance, which is in proportion to the rate that is expected."""
     trials = outcomes.trials
     squares = (outcomes.following(outcomes.values) - outcomes.past) ** 2
@@ -157,14 +157,14 @@ def _activity(changes: Floats, starts: Positions, stops: Positions) -> Floats:
     return ratio(np.where(known, last, 0.0).sum(axis=1), known.sum(axis=1, dtype=float), np.nan)
 
 
-def _by_step(outcomes: Outcomes, terms: Floats) -> tuple[Floats, Floats]:
+def _by_step(outcomes: TrialOutcomes, terms: Floats) -> tuple[Floats, Floats]:
     """Return the sum and the count of each series' terms at each step."""
     known = ~np.isnan(terms)
     return outcomes.trials.sum(np.where(known, terms, 0.0)), outcomes.trials.sum(known)
 
 
 def _smoothed(
-    outcomes: Outcomes, sizes: Floats, counts: Floats, levels: Floats
+    outcomes: TrialOutcomes, sizes: Floats, counts: Floats, levels: Floats
 ) -> tuple[Floats, Floats]:
     """Return the curves as tried and ahead. With no error to go by, a series is a random walk."""
     gaps = outcomes.points.offsets[1:] - outcomes.ends
@@ -178,7 +178,7 @@ def _smoothed(
     return tried, ahead
 
 
-def _walk_scales(outcomes: Outcomes, levels: Floats) -> Floats:
+def _walk_scales(outcomes: TrialOutcomes, levels: Floats) -> Floats:
     known = ~np.isnan(levels)
     runs = outcomes.points.where(known)
     changes = np.where(runs.places == 0, np.nan, np.abs(np.diff(levels[known], prepend=0.0)))

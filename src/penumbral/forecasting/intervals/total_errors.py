@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from penumbral.arrays import Floats, ratio
-from penumbral.forecasting.intervals.outcomes import Outcomes
+from penumbral.forecasting.intervals.outcomes import TrialOutcomes
 from penumbral.forecasting.intervals.step_errors import MEAN_SIZE, StepErrors, evenness
 
 SKEW_EVIDENCE = 2.0  # Standard errors by which the mean error must lie beyond the median error.
@@ -29,7 +29,7 @@ class Excess(NamedTuple):
         return forecasts * self.shares[:, np.newaxis] + self.amounts[:, np.newaxis]
 
 
-def skew_excess(outcomes: Outcomes, is_rate: NDArray[np.bool_]) -> Excess:
+def skew_excess(outcomes: TrialOutcomes, is_rate: NDArray[np.bool_]) -> Excess:
     """Return the mean error of each series whose errors are clearly skewed, and 0 for the rest.
 
     Unusual values count here, since totals include them. One alone is never enough evidence.
@@ -47,7 +47,7 @@ def skew_excess(outcomes: Outcomes, is_rate: NDArray[np.bool_]) -> Excess:
 
 
 def total_scales(
-    outcomes: Outcomes, steps: StepErrors, excess: Excess, is_rate: NDArray[np.bool_]
+    outcomes: TrialOutcomes, steps: StepErrors, excess: Excess, is_rate: NDArray[np.bool_]
 ) -> Floats:
     """Return the size of an error in each total, from how far past errors added up or cancelled."""
     trials = outcomes.trials

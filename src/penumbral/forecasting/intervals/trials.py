@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from penumbral.arrays import Floats
-from penumbral.forecasting.intervals.outcomes import Outcomes
+from penumbral.forecasting.intervals.outcomes import TrialOutcomes
 from penumbral.forecasting.intervals.spread import Spread
 from penumbral.forecasting.intervals.step_errors import (
     MOST_FREEDOM,
@@ -110,7 +110,7 @@ class Trials:
             raw = values[places]
             own = slice(self.offsets[rows.start], self.offsets[rows.stop])
             negative = points.sum(raw < 0) > 0
-            outcomes = Outcomes(
+            outcomes = TrialOutcomes(
                 points=points,
                 values=raw if unusual is None else np.where(unusual[places], np.nan, raw),
                 raw=raw,
@@ -128,7 +128,7 @@ class Trials:
         return spread
 
 
-def _measured(given: Outcomes, mean: Floats) -> Spread:
+def _measured(given: TrialOutcomes, mean: Floats) -> Spread:
     points, values = given.points, given.values
     units = points.mean(np.abs(values))
     units = np.where(units > 0, units, 1.0)
@@ -157,7 +157,7 @@ def _measured(given: Outcomes, mean: Floats) -> Spread:
     )
 
 
-def _zero_shares(outcomes: Outcomes) -> Floats:
+def _zero_shares(outcomes: TrialOutcomes) -> Floats:
     """Return the share of zeros among each series' recent values."""
     known = ~np.isnan(outcomes.values)
     runs = outcomes.points.where(known)

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from penumbral.arrays import Floats
+from penumbral.calendars.exogenous import Exogenous
 from penumbral.calendars.frequency import Frequency
 from penumbral.forecasting.intervals.prediction import UNBOUNDED
-from penumbral.forecasting.models.known import Known
 from penumbral.forecasting.runs import Positions, Runs, batches
 
 __all__ = ["Histories", "Positions", "batches"]
@@ -30,7 +30,7 @@ class Histories:
     future: NDArray[Any]
     """A row for each history: the times to forecast."""
     frequency: Frequency
-    known: Known = field(default_factory=Known)
+    exogenous: Exogenous = field(default_factory=Exogenous)
     fed: Positions
     """How many of each history's last points came after the fit: they only move its state on."""
     bounds: Floats
@@ -65,7 +65,7 @@ class Histories:
             starts=self.starts[chosen],
             stops=self.stops[chosen],
             future=self.future[chosen],
-            known=self.known.of_histories(chosen),
+            exogenous=self.exogenous.of_histories(chosen),
             fed=self.fed[chosen],
             bounds=self.bounds[chosen],
         )
@@ -103,7 +103,7 @@ class Histories:
             times=self.times[points],
             starts=offsets[:-1],
             stops=offsets[1:],
-            known=self.known.of_points(points),
+            exogenous=self.exogenous.of_points(points),
         )
 
     def followed_by(self, others: "Histories") -> "Histories":
@@ -115,7 +115,7 @@ class Histories:
             starts=np.append(self.starts, others.starts + len(self.values)),
             stops=np.append(self.stops, others.stops + len(self.values)),
             future=np.vstack([self.future, others.future]),
-            known=self.known.followed_by(others.known),
+            exogenous=self.exogenous.followed_by(others.exogenous),
             fed=np.append(self.fed, others.fed),
             bounds=np.vstack([self.bounds, others.bounds]),
         )
@@ -134,7 +134,7 @@ class Histories:
             times=all_times,
             starts=runs.offsets[:-1],
             stops=runs.offsets[1:],
-            known=self.known.of_points(points),
+            exogenous=self.exogenous.of_points(points),
         )
 
     def cut(self, rows: Positions, stops: Positions, h: int) -> "Histories":
@@ -148,7 +148,7 @@ class Histories:
             starts=self.starts[rows],
             stops=stops,
             future=self.times[ahead],
-            known=self.known.in_hindsight(ahead),
+            exogenous=self.exogenous.in_hindsight(ahead),
             fed=np.zeros_like(stops),
             bounds=self.bounds[rows],
         )

@@ -5,15 +5,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import altair as alt
-import numpy as np
 import polars as pl
 
-from penumbral.arrays import Floats
 from penumbral.calendars.units import DAY, MINUTE
 from penumbral.render.charts.parts import CHOICE, Figure
 from penumbral.render.charts.style import BLUE, HEIGHT, INK, ORANGE, SHORT_NUMBER, colours
 from penumbral.render.names import shortened
 from penumbral.tables.series.table import SeriesTable
+from penumbral.tables.series.unit import Unit
 
 _TESTED_POINTS = 84
 _TICKS_BY_WIDTH = alt.ExprRef("max(2, width / 105)")
@@ -127,9 +126,10 @@ def tested_figure(
     )
 
 
-def value_title(ids: pl.Series, hundred_percent: Floats | None = None) -> str:
-    """Title the axis of values. Give ``hundred_percent`` for points that are ``in_shown_units``."""
-    unit = "(%)" * (hundred_percent is not None and not np.isnan(hundred_percent).any())
+def value_title(ids: pl.Series, units: Sequence[Unit] = ()) -> str:
+    """Title the axis of values. Give ``units`` for points that are ``in_shown_units``."""
+    suffixes = {unit.suffix.strip() for unit in units}
+    unit = f"({suffixes.pop()})" if len(suffixes) == 1 and all(suffixes) else ""
     # Vega fails on a title that is exactly a built-in name, such as "constructor". It trims spaces.
     return f"{shortened(ids[0], 40) if len(ids) == 1 else 'Value'} {unit}"
 

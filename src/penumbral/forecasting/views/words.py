@@ -12,6 +12,7 @@ from penumbral.errors import counted
 from penumbral.forecasting.forecast.result import SeriesForecast
 from penumbral.forecasting.models.naive import Naive
 from penumbral.origin import Origin
+from penumbral.tables.series.unit import Unit
 
 
 def decimals_for(values: ArrayLike) -> int:
@@ -43,36 +44,30 @@ def count_amount(value: float) -> str:
 
 def expected(value: float, series: SeriesForecast) -> str:
     """Write a value in the units of a series. Past a million, four digits are all it can claim."""
-    if series.is_percentage:
-        return f"{amount(100 * value / series.hundred_percent)}%"
+    value *= series.unit.scale
     value = float(f"{value:.4g}") if abs(value) >= 1e6 else value
-    return count_amount(value) if series.is_whole else amount(value)
+    is_count = series.is_whole and series.unit is Unit.PLAIN
+    return count_amount(value) if is_count else amount(value) + series.unit.suffix
 
 
-def difference(size: float, hundred_percent: float) -> str:
+def difference(size: float, unit: Unit) -> str:
     """Write the size of a change or an error. Percentages differ by points.
 
-    >>> difference(0.031, 1.0), difference(0.031, math.nan)
+    >>> difference(0.031, Unit.FRACTION), difference(0.031, Unit.PLAIN)
     ('3.1 points', '0.031')
     """
-    if math.isnan(hundred_percent):
-        return amount(size)
-    points = amount(100 * size / hundred_percent)
-    return f"{points} point{'s' * (points != '1')}"
+    shown = amount(size * unit.scale)
+    return f"{shown} point{'s' * (shown != '1')}" if unit.is_percentage else shown + unit.suffix
 
 
-def capacity_text(capacity: float, hundred_percent: float) -> str:
+def capacity_text(capacity: float, unit: Unit) -> str:
     """Write a capacity or a bound with all the digits that it was given."""
-    if math.isnan(hundred_percent):
-        return f"{capacity:,.15g}"
-    return f"{100 * capacity / hundred_percent:,.12g}%"
+    return f"{capacity * unit.scale:,.15g}{unit.suffix}"
 
 
-def in_shown_units(points: pl.DataFrame, hundred_percent: float) -> pl.DataFrame:
+def in_shown_units(points: pl.DataFrame, unit: Unit) -> pl.DataFrame:
     """Return the points of a series, in per cent if it holds percentages."""
-    if math.isnan(hundred_percent):
-        return points
-    return points.with_columns(pl.col(pl.Float64) * 100 / hundred_percent)
+    return points.with_columns(pl.col(pl.Float64) * unit.scale)
 
 
 def title_of(job: str, name: str, origin: Origin) -> str:
@@ -153,9 +148,7 @@ def naive_phrase(model: Naive, frequency: Frequency) -> str:
     return f"repeating the last {repeated}"
 
 
-def beside_naive(
-    error: float, naive_error: float, naive: str, hundred_percent: float = math.nan
-) -> str:
+def beside_naive(error: float, naive_error: float, naive: str, unit: Unit = Unit.PLAIN) -> str:
     """Compare a mean error with that of the naive forecast.
 
     >>> beside_naive(12.0, 16.0, "repeating the last week")
@@ -167,4 +160,4 @@ def beside_naive(
         verdict = f"{1 - error / naive_error:.0%} better"
     else:
         verdict = f"{error / naive_error - 1:.0%} worse" if error < 2 * naive_error else "far worse"
-    return f"{verdict} than {naive} ({difference(naive_error, hundred_percent)})"
+    return f"{verdict} than {naive} ({difference(naive_error, unit)})"

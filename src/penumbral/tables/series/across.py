@@ -7,7 +7,7 @@ import polars as pl
 
 from penumbral.errors import InputError, listed, option
 from penumbral.tables.series.columns import Columns, named_columns
-from penumbral.tables.series.fiscal import with_calendar_year
+from penumbral.tables.series.dates import with_calendar_year
 from penumbral.tables.series.headings import part_of_time
 from penumbral.tables.series.spellings import YEAR, YEAR_SPAN, date_parts, split_clock
 from penumbral.tables.series.time_columns import CLOCK, holds_dates, holds_years

@@ -2,17 +2,12 @@
 
 from dataclasses import dataclass, replace
 
-import numpy as np
-import polars as pl
-
 from penumbral.calendars.steps import month_number
 from penumbral.calendars.units import DAY
 from penumbral.errors import InputError, listed, option
 from penumbral.tables.series import clock
 from penumbral.tables.series.columns import Columns
-from penumbral.tables.series.explanatory import Timed
-from penumbral.tables.series.names import series_names
-from penumbral.tables.series.time_columns import time_columns, with_joined_time
+from penumbral.tables.series.time_columns import time_columns
 from penumbral.tables.series.times import Times, read_times
 from penumbral.tables.table import Table
 
@@ -46,22 +41,12 @@ class Companion:
             )
         return clock.localised(times, like.zone) if like.unit is None else times
 
-    def timed(self, names: pl.Series) -> Timed:
-        """Index the rows for series of these ``names``. Rows that name none hold for all."""
-        times = self.times(*with_joined_time(self.table, self._time_columns())).values
-        own_names, owner = series_names(self.table, self._id_columns())
-        owners = np.zeros(len(names), np.int64)
-        if self._id_columns():
-            places = pl.int_range(len(own_names), eager=True)
-            owners = names.replace_strict(own_names, places, default=len(own_names)).to_numpy()
-        return Timed.of(owner, times, np.arange(len(times)), owners, labels_steps=False)
-
-    def _id_columns(self) -> tuple[str, ...]:
+    def own_ids(self) -> tuple[str, ...]:
         names = self.columns.ids
         has_all = all(map(self.table.has, names))
         return tuple(self.table.find(name, "id_col") for name in names) if has_all else ()
 
-    def _time_columns(self) -> tuple[str, ...]:
+    def own_time(self) -> tuple[str, ...]:
         table, names = self.table, self.columns.time
         if names and all(map(table.has, names)):
             return tuple(table.find(name, "time_col") for name in names)

@@ -9,6 +9,7 @@ from penumbral.arrays import Floats
 from penumbral.errors import InputError
 from penumbral.tables.numbers import number_share, parse_numbers
 from penumbral.tables.series.headings import names_percentages, names_units
+from penumbral.tables.series.unit import Unit
 from penumbral.tables.table import Table
 from penumbral.tables.words import is_missing
 
@@ -28,8 +29,7 @@ class Figures:
 
     values: Floats
     """NaN where a value is not known, and infinity for a cell that holds something else."""
-    hundred_percent: float
-    """The value that stands for 100%; NaN unless these are percentages."""
+    unit: Unit
     flagged: str | None = None
     """The first cell that had a flag."""
 
@@ -63,15 +63,15 @@ def read_figures(table: Table, name: str) -> Figures:
     values = numbers.values
     if numbers.unread is not None:
         values = np.where(np.isnan(values) & ~is_missing(own.text(name)).to_numpy(), np.inf, values)
-    return Figures(values, _hundred_percent(own, name, values), flagged)
+    return Figures(values, _unit(own, name, values), flagged)
 
 
-def _hundred_percent(table: Table, name: str, values: Floats) -> float:
+def _unit(table: Table, name: str, values: Floats) -> Unit:
     if table[name].dtype == pl.String and table.sample(name, _SAMPLE).str.ends_with("%").any():
-        return 1.0
+        return Unit.FRACTION
     units = (table.sample(other, _SAMPLE) for other in table.names if names_units(other))
     says_so = any(map(names_percentages, (name, *table.headings.get(name, ())))) or any(
         len(cells) and all(map(names_percentages, cells)) for cells in units
     )
     # Under such a heading, 0.5 may be a half or half a percent.
-    return 100.0 if says_so and (np.abs(values) > 1).any() else np.nan
+    return Unit.PERCENT if says_so and (np.abs(values) > 1).any() else Unit.PLAIN

@@ -22,6 +22,7 @@ from penumbral.tables.series.names import series_names
 from penumbral.tables.series.points import Points
 from penumbral.tables.series.time_columns import well_filled
 from penumbral.tables.series.times import POSITIONS, Times
+from penumbral.tables.series.unit import Unit
 from penumbral.tables.table import Table
 
 _SUBTOTAL = r"(?i)\b(?:(?:sub)?total|summe|gesamt|annual|average|mean|m13|q0?5|s0?3)\b"
@@ -56,7 +57,7 @@ def gather(
         reading = pool.map(partial(read_figures, table), columns.values)
         times = read_times(lambda: naming.result()[1])
         owners, series = naming.result()
-        figures = list(reading) or [Figures(np.ones(len(table)), np.nan)]
+        figures = list(reading) or [Figures(np.ones(len(table)), Unit.PLAIN)]
     names, ids = columns.values or ("count",), owners
     if not columns.ids:
         ids = pl.Series(names).replace(CELLS, "value")
@@ -67,7 +68,7 @@ def gather(
         columns=columns,
         ids=ids,
         owners=pl.concat([owners] * len(names)),
-        hundred_percent=np.repeat([each.hundred_percent for each in figures], len(owners)),
+        units=[each.unit for each in figures for _ in range(len(owners))],
         series=_joined([series, *(series + len(owners) * n for n in range(1, len(names)))]),
         rows=_joined([np.arange(len(table))] * len(names)),
         times=_joined([times.values] * len(names)),

@@ -14,6 +14,7 @@ from penumbral.calendars.units import Flags, Integers
 from penumbral.errors import InputError, Message
 from penumbral.origin import Skipped
 from penumbral.tables.series.columns import Columns
+from penumbral.tables.series.unit import Unit
 from penumbral.tables.table import Table, each_column
 
 
@@ -39,8 +40,8 @@ class Points:
     """"year" or "step" where times are plain numbers; None for dates."""
     owners: pl.Series
     """For each of ``ids``, its name without that of the column of values."""
-    hundred_percent: NDArray[np.float64]
-    """For each of ``ids``, the value that stands for 100%, or NaN."""
+    units: list[Unit]
+    """For each of ``ids``, what its values are measured in."""
     zone: str | None
     notes: tuple[Message, ...] = ()
     skipped: tuple[Skipped, ...] = ()

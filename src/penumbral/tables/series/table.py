@@ -10,14 +10,15 @@ from numpy.typing import NDArray
 
 from penumbral.arrays import Floats, Indices
 from penumbral.calendars import zones
-from penumbral.calendars.drivers import Driver
+from penumbral.calendars.exogenous import ExogenousVariable
 from penumbral.calendars.frequency import IRREGULAR, Frequency
 from penumbral.calendars.opening import closed_steps
 from penumbral.calendars.steps import spell, steps_between, times_after
 from penumbral.calendars.units import DAY, Flags, Integers
 from penumbral.origin import Origin
-from penumbral.tables.series.knowledge import Knowledge
+from penumbral.tables.series.exogenous import ExogenousSource
 from penumbral.tables.series.periods import typed_period
+from penumbral.tables.series.unit import Unit
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -39,14 +40,13 @@ class SeriesTable:
     times: NDArray[Any]
     """``datetime64[us]`` on the local clock, or ``int64`` for years alone and for positions."""
     frequency: Frequency
+    units: tuple[Unit, ...]
     origin: Origin = field(default_factory=Origin)
     zone: str | None = None
     """The zone of the local clock, where the input had one."""
     date_order: str | None = None
     """How the input's dates were read, where there was a choice."""
-    percent_of: Floats | None = None
-    """What ``hundred_percent`` gives, where any series holds percentages."""
-    knowledge: Knowledge | None = None
+    exogenous: ExogenousSource | None = None
     wider_ends: NDArray[Any] | None = None
     """Where the table is one part of a larger one, the ``ends`` that decide ``steps_behind``."""
 
@@ -61,11 +61,6 @@ class SeriesTable:
     def dated(self) -> bool:
         """Whether ``times`` holds dates, as opposed to years alone or positions."""
         return self.times.dtype.kind == "M"
-
-    @cached_property
-    def hundred_percent(self) -> Floats:
-        """For each series the value that stands for 100%: 1, 100, or NaN for no percentage."""
-        return np.full(len(self), np.nan) if self.percent_of is None else self.percent_of
 
     @cached_property
     def ends(self) -> NDArray[Any]:
@@ -115,38 +110,38 @@ class SeriesTable:
         first, last = np.array(bounds).view(self.times.dtype)
         return first, last
 
-    def drivers(
+    def exogenous_variables(
         self, future: NDArray[Any] | None = None, rows: Indices | None = None
-    ) -> tuple[Driver, ...]:
+    ) -> tuple[ExogenousVariable, ...]:
         """Return the explanatory columns and events, or say which future values are missing.
 
         ``future`` has the times to forecast, a row for each of the series ``rows``, by default all.
         """
-        if self.knowledge is None:
+        if self.exogenous is None:
             return ()
         rows = np.arange(len(self)) if rows is None else rows
         future = np.empty((len(rows), 0), self.times.dtype) if future is None else future
-        ahead = self.knowledge.at(rows[:, None], future.view(np.int64))
+        ahead = self.exogenous.at(rows[:, None], future.view(np.int64))
         needed = ~self.closed(future, rows)
-        self.knowledge.refuse_missing(
+        self.exogenous.refuse_missing(
             np.isnan(ahead) & needed, future, [self.ids[row] for row in rows]
         )
-        return self.knowledge.drivers(self._past_drivers, ahead)
+        return self.exogenous.variables(self._past_exogenous, ahead)
 
     @cached_property
     def steps_known_ahead(self) -> int:
         """For how many steps all explanatory values are known, up to the default horizon."""
-        if self.knowledge is None:
+        if self.exogenous is None:
             return 0
         future = self.future(self.frequency.default_horizon, self.steps_behind)
-        ahead = self.knowledge.at(np.arange(len(self))[:, None], future.view(np.int64))
+        ahead = self.exogenous.at(np.arange(len(self))[:, None], future.view(np.int64))
         missing = np.isnan(ahead) & ~self.closed(future)
         return int(np.append(missing.any(axis=(0, 1)), True).argmax())
 
     @cached_property
-    def _past_drivers(self) -> Floats:
-        assert self.knowledge is not None
-        return self.knowledge.at(self._series, self.times.view(np.int64))
+    def _past_exogenous(self) -> Floats:
+        assert self.exogenous is not None
+        return self.exogenous.at(self._series, self.times.view(np.int64))
 
     @property
     def _series(self) -> Integers:

@@ -7,8 +7,7 @@ import numpy as np
 import polars as pl
 
 from penumbral.errors import InputError, listed, option
-from penumbral.tables.series.dates import ends_of
-from penumbral.tables.series.fiscal import with_calendar_year
+from penumbral.tables.series.dates import ends_of, with_calendar_year
 from penumbral.tables.series.headings import (
     names_dates,
     names_positions,

@@ -12,7 +12,7 @@ import numpy as np
 
 from penumbral.arrays import Floats
 from penumbral.calendars.units import Flags
-from penumbral.forecasting.models.auto.preparation import Prepared
+from penumbral.forecasting.models.auto.preparation import PreparedSeries
 from penumbral.forecasting.models.histories import Positions
 from penumbral.forecasting.runs import Runs
 
@@ -36,7 +36,7 @@ class Fits:
 
     @classmethod
     def at(
-        cls, series: Prepared, rows: Positions, origins: Positions, refit: Flags, h: int
+        cls, series: PreparedSeries, rows: Positions, origins: Positions, refit: Flags, h: int
     ) -> "Fits":
         """Forecast series ``rows[k]`` from ``origins[k]``, with a new fit wherever ``refit``."""
         firsts = np.append(np.flatnonzero(refit), len(origins))

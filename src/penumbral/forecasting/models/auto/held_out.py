@@ -8,7 +8,11 @@ from penumbral.forecasting.intervals.spread import Spread
 from penumbral.forecasting.intervals.trials import Trials
 from penumbral.forecasting.models.auto.lags import looking_back
 from penumbral.forecasting.models.auto.pipeline import Batch, Filtered
-from penumbral.forecasting.models.auto.preparation import INTERMITTENT, RECENT_POINTS, Prepared
+from penumbral.forecasting.models.auto.preparation import (
+    INTERMITTENT,
+    RECENT_POINTS,
+    PreparedSeries,
+)
 from penumbral.forecasting.models.auto.rules.pooled_terms import steadied
 from penumbral.forecasting.models.auto.season import CLEAR_EVIDENCE
 from penumbral.forecasting.models.histories import Positions
@@ -110,7 +114,7 @@ def count_odd_latest(batch: Batch, made: Filtered) -> Positions:
     return found
 
 
-def _suspects(series: Prepared, made: Filtered, most: Positions) -> Flags:
+def _suspects(series: PreparedSeries, made: Filtered, most: Positions) -> Flags:
     """Mark the series that end on an outlier or lately had a surprise, unless intermittent."""
     starts, stops = made.fits.offsets[:-1], series.offsets[1:]
     lags = np.arange(1, MOST_ODD + 1)[np.newaxis]

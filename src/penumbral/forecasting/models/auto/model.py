@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from penumbral import limits
 from penumbral.arrays import Floats
+from penumbral.calendars.exogenous import Exogenous
 from penumbral.calendars.schedule import Schedule
 from penumbral.errors import InputError, option
 from penumbral.forecasting.checks import beyond_limit, check_series
@@ -19,7 +20,6 @@ from penumbral.forecasting.models.auto.forecaster import Auto
 from penumbral.forecasting.models.auto.rules.effects import check_holidays
 from penumbral.forecasting.models.histories import Histories
 from penumbral.forecasting.models.interface import Explanation
-from penumbral.forecasting.models.known import Known
 
 UNDATED_HORIZON = 10  # The steps whose forecast the findings explain, where no calendar tells.
 
@@ -98,7 +98,7 @@ class AutoFTS:
         if schedule and given is None:
             model = model.on_calendar(schedule.frequency)
         model.setup  # noqa: B018  (Bad options are refused here, not when a result is read.)
-        series = _OneSeries(model, values, schedule, Known(self.holidays))
+        series = _OneSeries(model, values, schedule, Exogenous(self.holidays))
         if self.holidays is not None:
             check_holidays(series.history(1))
         self._last_fit = series
@@ -153,17 +153,17 @@ class _OneSeries:
     model: Auto
     values: Floats
     schedule: Schedule | None
-    known: Known
+    exogenous: Exogenous
 
     def history(self, h: int) -> Histories:
         if self.schedule is None:
-            return replace(Histories.of_one(self.values, h), known=self.known)
+            return replace(Histories.of_one(self.values, h), exogenous=self.exogenous)
         return replace(
             Histories.of_one(self.schedule.spread(self.values), h),
             times=self.schedule.times,
             future=self.schedule.future(h)[np.newaxis],
             frequency=self.schedule.frequency,
-            known=self.known,
+            exogenous=self.exogenous,
         )
 
     @cached_property

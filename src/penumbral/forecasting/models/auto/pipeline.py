@@ -10,7 +10,7 @@ from penumbral.calendars.units import Flags
 from penumbral.forecasting.models.auto.blend import Blend, blend
 from penumbral.forecasting.models.auto.fits import Fits
 from penumbral.forecasting.models.auto.last_cycle import keep_closed, mix_in_naive
-from penumbral.forecasting.models.auto.preparation import Prepared, prepare
+from penumbral.forecasting.models.auto.preparation import PreparedSeries, prepare
 from penumbral.forecasting.models.auto.rules.calendar import DAYS_A_YEAR
 from penumbral.forecasting.models.auto.rules.effects import BatchRules, has_days, learn_effects
 from penumbral.forecasting.models.auto.rules.last_errors import ErrorRules, learn_from_errors
@@ -45,7 +45,7 @@ class Batch:
     histories: Histories
     setup: Setup
     rules: BatchRules
-    series: Prepared
+    series: PreparedSeries
 
     @classmethod
     def of(cls, histories: Histories, setup: Setup) -> "Batch":

@@ -21,7 +21,7 @@ NOTHING = 1e-9  # A forecast below this share of its series' size is 0.
 
 
 @dataclass(frozen=True, eq=False)
-class Prepared:
+class PreparedSeries:
     """Series i is ``raw[offsets[i]:offsets[i + 1]]``, divided by ``unit[i]``."""
 
     raw: Floats
@@ -63,7 +63,9 @@ def recent(histories: Histories, lengths: Positions) -> tuple[Positions, Histori
     return rows, replace(histories[rows], starts=known[known.searchsorted(oldest)])
 
 
-def prepare(values: Floats, offsets: Positions, lengths: Positions, signed: Flags) -> Prepared:
+def prepare(
+    values: Floats, offsets: Positions, lengths: Positions, signed: Flags
+) -> PreparedSeries:
     """Prepare series that each have a value. ``lengths`` are those of the seasons to test.
 
     A ``signed`` series may turn negative, even if it never has.
@@ -77,7 +79,7 @@ def prepare(values: Floats, offsets: Positions, lengths: Positions, signed: Flag
     kept = ~np.isnan(without_outliers(values / rough.repeat(sizes), offsets, lengths, floor))
     unit = _mean_sizes(np.where(kept, values, np.nan), offsets)
     raw = values / unit.repeat(sizes)
-    return Prepared(raw, np.where(kept, raw, np.nan), offsets, unit, floor, latest, 0 * sizes)
+    return PreparedSeries(raw, np.where(kept, raw, np.nan), offsets, unit, floor, latest, 0 * sizes)
 
 
 def _mean_sizes(values: Floats, offsets: Positions) -> Floats:

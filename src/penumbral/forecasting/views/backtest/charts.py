@@ -45,8 +45,8 @@ def sections(result: BacktestResult) -> list[Section]:
     model, rival = result.labels[best], result.labels[naive]
     points = by_choice([_tested(result.forecasts(place), model, rival) for place in places])
     shown = labels(result)[best], labels(result)[naive]
-    title = value_title(result.ids, np.array([result.hundred_percent]))
-    points = in_shown_units(points, result.hundred_percent)
+    title = value_title(result.ids, [result.unit])
+    points = in_shown_units(points, result.unit)
     figure = tested_figure(result.chosen.table, points, shown[0], {"naive": shown[1]}, title)
     choices = [Choice(result.ids[place]) for place in places]
     extent = sample_of(len(places), len(result.ids), "series")
@@ -61,8 +61,8 @@ def _errors(result: BacktestResult) -> tuple[str, NDArray[np.float64]]:
     overview = result.overview()
     if len(result.ids) > 1 and not overview["mase"].has_nulls():
         return "Mean scaled error (MASE)", overview["mase"].to_numpy()
-    if not np.isnan(hundred := result.hundred_percent):
-        return "Mean absolute error, in points", overview["mae"].to_numpy() * 100 / hundred
+    if result.unit.is_percentage:
+        return "Mean absolute error, in points", overview["mae"].to_numpy() * result.unit.scale
     return "Mean absolute error", overview["mae"].to_numpy()
 
 

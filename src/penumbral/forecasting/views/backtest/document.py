@@ -71,7 +71,9 @@ def _design(result: BacktestResult) -> str:
 
 
 def _hindsight(result: BacktestResult) -> list[str]:
-    names = [each.name for each in result.windows.series.known.drivers if each.kind != "event"]
+    names = [
+        each.name for each in result.windows.series.exogenous.variables if each.kind != "event"
+    ]
     if not names:
         return []
     return [
@@ -94,9 +96,9 @@ def _one_series(result: BacktestResult) -> list[str]:
         subject = labels(result)[best].capitalize()
     if len(models) > 3:
         subject = f"The best of the {len(models) - 2} models, {result.labels[best]},"
-    verdict = f"{subject} was off by {difference(mae[best], result.hundred_percent)} on average"
+    verdict = f"{subject} was off by {difference(mae[best], result.unit)} on average"
     if best != naive:
-        rival = beside_naive(mae[best], mae[naive], labels(result)[naive], result.hundred_percent)
+        rival = beside_naive(mae[best], mae[naive], labels(result)[naive], result.unit)
         verdict += f": {rival}"
     sentences = [f"{verdict}."]
     if not math.isnan(p := scores["dm-p"][best]):

@@ -45,14 +45,14 @@ def step_table(result: SavedResult) -> Table:
     is_many, bounds = len(result.ids) > 1, pl.col("^forecast-.*$")
     error = (pl.col("forecast") - pl.col("y")).alias("error")
     frame = result.forecasts().select("unique_id", "ds", "y", "forecast", error, bounds)
-    frame = in_shown_units(frame, result.hundred_percent)
+    frame = in_shown_units(frame, result.unit)
     header = {"unique_id": "series", "y": "actual", "error": "forecast − actual"}
     header["ds"] = "date" if result.chosen.table.dated else result.chosen.table.frequency.unit
     return Table(
         "Forecast and actual",
         frame if is_many else frame.drop("unique_id"),
         decimals_for(frame["y"].to_numpy()),
-        "" if math.isnan(result.hundred_percent) else "In per cent.",
+        "In per cent." * result.unit.is_percentage,
         header=header | bound_titles(result.levels),
         pinned=1 + is_many,
         split_by="unique_id" if is_many else None,
@@ -60,21 +60,21 @@ def step_table(result: SavedResult) -> Table:
 
 
 def _one_series(result: SavedResult) -> list[str]:
-    (error, *naive), hundred = result.scores["mae"][0], result.hundred_percent
-    verdict = f"The saved forecast was off by {difference(error, hundred)} on average"
+    (error, *naive), unit = result.scores["mae"][0], result.unit
+    verdict = f"The saved forecast was off by {difference(error, unit)} on average"
     if not math.isnan(naive[0]):
         better = int(naive[1] < naive[0])
-        verdict += f": {beside_naive(error, naive[better], labels(result)[1 + better], hundred)}"
+        verdict += f": {beside_naive(error, naive[better], labels(result)[1 + better], unit)}"
     bias = (result.points["forecast"] - result.points["y"]).to_numpy().mean()
     side = "high" if bias > 0 else "low"
-    lean = [f"On balance it was {difference(abs(bias), hundred)} too {side}."] if error else []
+    lean = [f"On balance it was {difference(abs(bias), unit)} too {side}."] if error else []
     return [f"{verdict}.", *lean]
 
 
 def _many_series(result: SavedResult) -> list[str]:
     errors = result.scores["mae"]
     worst = int(np.where(result.ids == TOTAL, -1, errors[:, 0]).argmax())
-    largest = difference(errors[worst, 0], result.hundred_percent)
+    largest = difference(errors[worst, 0], result.unit)
     verdicts = [f"Its largest mean error was {largest}, for {result.ids[worst]}."]
     compared = errors[~np.isnan(errors[:, 1])]
     if not len(compared):

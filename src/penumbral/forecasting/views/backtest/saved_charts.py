@@ -1,7 +1,6 @@
 """The chart of a saved forecast: its line and ranges, with what came."""
 
 import altair as alt
-import numpy as np
 import polars as pl
 
 from penumbral.forecasting.backtest.saved_result import SavedResult
@@ -47,7 +46,7 @@ def sections(result: SavedResult) -> list[Section]:
 
 
 def _figure(result: SavedResult, places: list[int], ids: pl.Series) -> Figure:
-    title = value_title(ids, np.array([result.hundred_percent]))
+    title = value_title(ids, [result.unit])
     table, (saved, _, naive) = result.chosen.table, labels(result)
     x, levels = time_axis(table), result.levels[: len(_BAND_COLOURS)]
     lines = [
@@ -86,4 +85,4 @@ def _points(result: SavedResult, place: int, levels: tuple[float, ...]) -> pl.Da
     )
     history = result.history(place).select(time="ds", actual="y")
     before = history.filter(pl.col("time") < scored["time"][0]).tail(2 * scored.height)
-    return in_shown_units(pl.concat([before, scored], how="diagonal"), result.hundred_percent)
+    return in_shown_units(pl.concat([before, scored], how="diagonal"), result.unit)

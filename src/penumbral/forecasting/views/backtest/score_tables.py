@@ -1,6 +1,5 @@
 """The tables of measures, for a backtest and for a saved forecast alike."""
 
-import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -35,8 +34,8 @@ def score_tables(result: ScoredResult, names: Sequence[str]) -> list[Table]:
     """Return the measures of each series and model, after their means if there are many series."""
 
     def table(title: str, frame: pl.DataFrame, *captions: str) -> Table:
-        if not math.isnan(result.hundred_percent):
-            frame = frame.with_columns(pl.col("mae", "rmse") * 100 / result.hundred_percent)
+        if result.unit.is_percentage:
+            frame = frame.with_columns(pl.col("mae", "rmse") * result.unit.scale)
             captions += ("MAE and RMSE are in percentage points.",)
         return _table(title, _named(frame, names), " ".join(captions))
 

@@ -101,7 +101,7 @@ def _points(series: SeriesForecast, *, with_limit: bool) -> pl.DataFrame:
     points = pl.concat([past.tail(_history_length(series)), pl.DataFrame(ahead)], how="diagonal")
     if with_limit:
         points = points.with_columns(limit=pl.lit(series.capacity, pl.Float64))
-    return in_shown_units(points, series.hundred_percent)
+    return in_shown_units(points, series.unit)
 
 
 def _bands(result: ForecastResult, x: alt.X, title: str) -> list[alt.Chart]:
@@ -139,9 +139,9 @@ def _outlook(result: ForecastResult, shown: list[SeriesForecast]) -> Figure:
     ranges = "A value should fall inside an 80% range about 8 times in 10, and so on."
     return Figure(
         f"Recent values and {steps_text(result.h, table.frequency)} ahead",
-        _chart(
-            result, time_axis(table), value_title(result.ids, result.hundred_percent)
-        ).properties(height=HEIGHT),
+        _chart(result, time_axis(table), value_title(result.ids, result.chosen.units)).properties(
+            height=HEIGHT
+        ),
         {
             "points": by_choice(
                 [_points(series, with_limit=bool(result.capacity)) for series in shown]
@@ -158,7 +158,7 @@ def _panels(result: ForecastResult) -> Figure:
         _chart(
             result,
             time_axis(result.chosen.table, ticks=2),
-            value_title(result.ids, result.hundred_percent),
+            value_title(result.ids, result.chosen.units),
         )
         .properties(width=170, height=110)
         .facet(alt.Facet("panel:O", header=header), columns=_PANEL_COLUMNS)

@@ -33,7 +33,7 @@ def found_by_auto(series: SeriesForecast, findings: Findings) -> list[str]:
     parts += [f"a faint {season_name(m, series.frequency)}" for m in findings.faint_seasons]
     if findings.trend:
         direction = "rise" if findings.trend > 0 else "fall"
-        size = difference(float(f"{abs(findings.trend):.2g}"), series.hundred_percent)
+        size = difference(float(f"{abs(findings.trend):.2g}"), series.unit)
         parts.append(f"a {direction} of about {size} {per_step(series.frequency)}")
     if findings.intermittent:
         parts.append("many zeros, so the forecast is an average rate")
@@ -87,9 +87,7 @@ def finding_tables(series: SeriesForecast, findings: Findings) -> list[Table]:
 
 
 def _change(size: float, series: SeriesForecast) -> str:
-    return (
-        difference(size, series.hundred_percent) if series.is_percentage else expected(size, series)
-    )
+    return difference(size, series.unit) if series.unit.is_percentage else expected(size, series)
 
 
 def _season(series: SeriesForecast, season: Season) -> str:

@@ -40,7 +40,7 @@ _RULES = 8
 
 def model_figures(result: ForecastResult, shown: list[SeriesForecast]) -> list[Figure]:
     """Return the figures that explain the forecasts, with a choice for each series."""
-    table, title = result.chosen.table, value_title(result.ids, result.hundred_percent)
+    table, title = result.chosen.table, value_title(result.ids, result.chosen.units)
     explained = any(series.findings for series in shown)
     figures = [split_figure(table, shown, title)] if explained else []
     figures += season_figures(shown)
@@ -52,7 +52,7 @@ def model_figures(result: ForecastResult, shown: list[SeriesForecast]) -> list[F
             for check in checks
         }
         points = by_choice([_tested(series, list(naive)) for series in shown])
-        in_units = value_title(result.ids, result.hundred_percent)
+        in_units = value_title(result.ids, result.chosen.units)
         figures.append(tested_figure(table, points, "Model", naive, in_units))
     return figures
 
@@ -91,14 +91,14 @@ def _tested(series: SeriesForecast, naive_fields: list[str]) -> pl.DataFrame | N
     columns |= dict.fromkeys(naive_fields, np.full(len(check.actual), np.nan))
     columns[_naive_field(check)] = check.naive_forecast
     points = pl.DataFrame({"time": series.times.slice(check.first, len(check.actual)), **columns})
-    return in_shown_units(points, series.hundred_percent)
+    return in_shown_units(points, series.unit)
 
 
 def _fitted(result: ForecastResult, shown: list[SeriesForecast]) -> Figure:
     frames = [
         in_shown_units(
             pl.DataFrame({"time": series.times, "actual": series.values, "fitted": series.fitted}),
-            series.hundred_percent,
+            series.unit,
         )
         for series in shown
     ]
@@ -106,7 +106,7 @@ def _fitted(result: ForecastResult, shown: list[SeriesForecast]) -> Figure:
     fitted = Line("fitted", "Fitted", BLUE, (4, 3), 2)
     return Figure(
         "Fitted values",
-        comparison(result.chosen.table, [fitted], value_title(result.ids, result.hundred_percent)),
+        comparison(result.chosen.table, [fitted], value_title(result.ids, result.chosen.units)),
         {"points": by_choice([frame.tail(_FITTED_POINTS) for frame in frames])},
         caption="The rules were learned from these same values, so the fit is closer than a "
         "forecast will be.",

@@ -65,8 +65,8 @@ def _at_risk(result: ForecastResult) -> list[str]:
     peaks, noun = _peaks(result), step_noun(result.chosen.table.frequency)
     order = np.argsort(-peaks, kind="stable")
     limits = {
-        capacity_text(capacity, hundred)
-        for capacity, hundred in zip(result.capacities, result.hundred_percent, strict=True)
+        capacity_text(capacity, unit)
+        for capacity, unit in zip(result.capacities, result.chosen.units, strict=True)
         if not np.isnan(capacity)
     }
     limit = limits.pop() if len(limits) == 1 and not result.capacity.is_named else "its capacity"
@@ -95,10 +95,10 @@ def risk_table(result: ForecastResult) -> Table:
     """Return each series that has a capacity, those most likely to exceed it first."""
     table, chances = result.chosen.table, result.chances
     worst = np.nan_to_num(chances, nan=-1).argmax(axis=1)
-    noun, hundred = step_noun(table.frequency), result.hundred_percent
+    noun, units = step_noun(table.frequency), result.chosen.units
     columns = {
         "series": result.ids,
-        "capacity": [capacity_text(*each) for each in zip(result.capacities, hundred, strict=True)],
+        "capacity": [capacity_text(*each) for each in zip(result.capacities, units, strict=True)],
         "highest chance": _peaks(result),
         "on": table.time_column(result.future[np.arange(len(worst)), worst]),
         f"{noun}s above": np.nansum(chances, axis=1),
@@ -115,7 +115,8 @@ def risk_table(result: ForecastResult) -> Table:
 
 def _skewed(result: ForecastResult) -> list[str]:
     excess = result.prediction.spread.total_excess[: len(result.chosen) - result.has_total]
-    skewed = np.flatnonzero((np.abs(excess) > 0) & np.isnan(result.hundred_percent[: len(excess)]))
+    adds_up = [not unit.is_percentage for unit in result.chosen.units[: len(excess)]]
+    skewed = np.flatnonzero((np.abs(excess) > 0) & adds_up)
     if not len(skewed) or result.h == 1:
         return []
     noun, names = step_noun(result.chosen.table.frequency), result.ids.gather(skewed).to_list()

@@ -21,7 +21,7 @@ def rule_sentences(series: SeriesForecast) -> list[str]:
     if not (findings := series.findings):
         return []
     told = list(filter(_is_telling, findings.rules))[:TOLD_RULES]
-    return [*(_sentence(rule, series) for rule in told), *_idle_drivers(series, findings)]
+    return [*(_sentence(rule, series) for rule in told), *_idle_variables(series, findings)]
 
 
 def table_sentences(shown: Sequence[SeriesForecast]) -> list[str]:
@@ -36,7 +36,7 @@ def table_sentences(shown: Sequence[SeriesForecast]) -> list[str]:
     for _, rule, series in sorted(moved, key=lambda entry: -entry[0]):
         firsts.setdefault(rule.condition, _sentence(rule, series, f" of {series.name}"))
     # What one series does not use, another may.
-    idle = [_idle_drivers(series, series.findings) for series in shown if series.findings]
+    idle = [_idle_variables(series, series.findings) for series in shown if series.findings]
     everywhere = [
         sentence for sentence in (idle or [[]])[0] if all(sentence in own for own in idle)
     ]
@@ -49,9 +49,9 @@ def _is_telling(rule: Rule) -> bool:
 
 
 def _sentence(rule: Rule, series: SeriesForecast, whose: str = "") -> str:
-    change = difference(float(f"{abs(rule.change):.2g}"), series.hundred_percent)
+    change = difference(float(f"{abs(rule.change):.2g}"), series.unit)
     side = "higher" if rule.change > 0 else "lower"
-    plain = rule.share is None or series.is_percentage or not rule.change
+    plain = rule.share is None or series.unit.is_percentage or not rule.change
     size = f"about {change} {side}" if plain and rule.change else rule.size
     if rule.source == "pooled":
         cases = counted(rule.support, "series", "series")
@@ -61,19 +61,21 @@ def _sentence(rule: Rule, series: SeriesForecast, whose: str = "") -> str:
     return f"Rule: {rule.condition}, the forecast{whose} is {size} ({details})."
 
 
-def _idle_drivers(series: SeriesForecast, findings: Findings) -> list[str]:
+def _idle_variables(series: SeriesForecast, findings: Findings) -> list[str]:
     """Name each event or column that was given and got no weight, with the reason."""
     history, sentences = series.history, []
-    for driver in history.known.drivers:
-        if driver.name in findings.drivers_used:
+    for variable in history.exogenous.variables:
+        if variable.name in findings.exogenous_used:
             continue
-        if driver.kind != "event":
-            sentences.append(f"The history shows no clear effect of {driver.name}: it is not used.")
-        elif driver.future.any():
-            seen = driver.past[history.starts[0] : history.stops[0]].any()
+        if variable.kind != "event":
+            sentences.append(
+                f"The history shows no clear effect of {variable.name}: it is not used."
+            )
+        elif variable.future.any():
+            seen = variable.past[history.starts[0] : history.stops[0]].any()
             cause = "shows no clear effect of" if seen else "has no case of"
             sentences.append(
-                f"The history {cause} {driver.name}: it leaves the forecast as it is, and only "
+                f"The history {cause} {variable.name}: it leaves the forecast as it is, and only "
                 "widens the ranges."
             )
     return sentences
@@ -95,7 +97,9 @@ def rule_tables(shown: Sequence[SeriesForecast], *, named: bool) -> list[Table]:
         rules, parts = rules.drop("series"), parts.drop("series")
     digits, first = decimals_for(parts["forecast"].to_numpy()), found[0][0]
     noun, split_by = step_noun(first.frequency), "series" if named else None
-    in_points = " Amounts are in percentage points." * any(each.is_percentage for each in shown)
+    in_points = " Amounts are in percentage points." * any(
+        each.unit.is_percentage for each in shown
+    )
     rule_table = Table(
         "Rules",
         rules,
@@ -129,16 +133,12 @@ def _rule_frame(series: SeriesForecast, findings: Findings) -> pl.DataFrame:
         | dict.fromkeys(("change", "share", "moved"), pl.Float64)
         | {"cases": pl.Int64}
     )
-    scale = _shown_scale(series)
+    scale = series.unit.scale
     rows = []
     for rule in findings.rules:
         source, sizes = _SOURCES.get(rule.source, rule.source), (rule.change * scale, rule.share)
         rows.append((series.name, rule.condition, source, *sizes, rule.moved * scale, rule.support))
     return pl.DataFrame(rows, schema, orient="row")
-
-
-def _shown_scale(series: SeriesForecast) -> float:
-    return 100 / series.hundred_percent if series.is_percentage else 1.0
 
 
 def split_frame(series: SeriesForecast, findings: Findings) -> pl.DataFrame:
@@ -149,4 +149,4 @@ def split_frame(series: SeriesForecast, findings: Findings) -> pl.DataFrame:
     other[abs(other) <= 1e-9 * abs(split.level).max()] = 0
     frame = pl.DataFrame({"time": series.future, **parts, "other": other, "forecast": forecast})
     open_steps = frame.filter(pl.col("forecast").is_not_nan())
-    return open_steps.with_columns(pl.col(pl.Float64) * _shown_scale(series))
+    return open_steps.with_columns(pl.col(pl.Float64) * series.unit.scale)

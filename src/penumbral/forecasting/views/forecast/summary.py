@@ -79,7 +79,7 @@ def _bounds(series: SeriesForecast) -> list[str]:
     prediction = series.prediction
     shown = np.array([prediction.mean, *prediction.lower.values(), *prediction.upper.values()])
     touched = [
-        f"{side} {capacity_text(bound, series.hundred_percent)}"
+        f"{side} {capacity_text(bound, series.unit)}"
         for side, bound in zip(("at least", "at most"), prediction.bounds[0], strict=True)
         if (shown == bound).any()
     ]
@@ -192,7 +192,7 @@ def chance_text(chance: float) -> str:
 def _capacity(series: SeriesForecast, capacity: float) -> str:
     chances = series.prediction.chance_above(capacity)
     worst = int(np.nanargmax(chances))
-    subject = f"The chance of exceeding {capacity_text(capacity, series.hundred_percent)}"
+    subject = f"The chance of exceeding {capacity_text(capacity, series.unit)}"
     if chances[worst] < 0.01:
         return f"{subject} stays below 1%."
     chance = chance_text(chances[worst])
@@ -215,10 +215,8 @@ def _track_record(series: SeriesForecast) -> str:
     if check.mae == 0:
         return f"{opening} exact."
     naive = naive_phrase(check.naive_model, frequency)
-    verdict = beside_naive(check.mae, check.naive_mae, naive, series.hundred_percent)
-    sentence = (
-        f"{opening} off by {difference(check.mae, series.hundred_percent)} on average: {verdict}."
-    )
+    verdict = beside_naive(check.mae, check.naive_mae, naive, series.unit)
+    sentence = f"{opening} off by {difference(check.mae, series.unit)} on average: {verdict}."
     if series.rule_fit and check.mae > check.naive_mae:
         return Message(f"{sentence} For planning, try {option('model', 'auto')}.")
     return sentence

@@ -68,21 +68,22 @@ def _capacity_title(result: ForecastResult) -> str:
     if result.capacity is None or result.capacity.is_named:
         return "capacity"
     place = int(np.isnan(result.capacities).argmin())
-    return capacity_text(result.capacities[place], result.hundred_percent[place])
+    return capacity_text(result.capacities[place], result.chosen.units[place])
 
 
 def _in_units(shown: Table, amounts: list[str], result: ForecastResult) -> Table:
     """Show percentages as such, counts with a decimal or two, and other values to four digits."""
-    frame, hundred = shown.frame, result.hundred_percent
-    if not np.isnan(hundred).all() and "forecast" in amounts:
-        by_row = hundred[np.nonzero(~np.isnan(result.prediction.mean))[0]]
-        if not np.isnan(hundred).any():
-            frame = frame.with_columns(pl.col(amounts) / by_row)
+    frame, units = shown.frame, result.chosen.units
+    in_percent = [unit.is_percentage for unit in units]
+    if any(in_percent) and "forecast" in amounts:
+        series = np.nonzero(~np.isnan(result.prediction.mean))[0]
+        if all(in_percent):
+            frame = frame.with_columns(pl.col(amounts) / np.array([u.whole for u in units])[series])
             digits = decimals_for(1000 * frame["forecast"].to_numpy())
             decimals, shares = dict.fromkeys(amounts, digits), [*shown.shares, *amounts]
             return replace(shown, frame=frame, decimals=decimals, shares=shares)
-        frame = frame.with_columns(pl.col(amounts) * np.nan_to_num(100 / by_row, nan=1.0))
-        names = result.ids.filter(~np.isnan(hundred)).to_list()
+        frame = frame.with_columns(pl.col(amounts) * np.array([u.scale for u in units])[series])
+        names = result.ids.filter(in_percent).to_list()
         shown = replace(shown, frame=frame, caption=f"In per cent: {', '.join(names)}.")
     digits, peak = (
         decimals_for(frame[amounts].to_numpy()),

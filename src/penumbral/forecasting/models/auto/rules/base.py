@@ -34,7 +34,7 @@ class LeftSides:
     """The log Bayes factor at which a shape gets weight."""
     rare: bool = False
     """Whether the sets hold on few days, so that intervals must count the doubt in their effect."""
-    driver: str | None = None
+    variable: str | None = None
     """The name of the event or the column that the sets are on."""
 
 

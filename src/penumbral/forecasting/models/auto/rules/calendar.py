@@ -95,7 +95,7 @@ def _confirmed(
     regional = np.array([bool(holiday.regions) for holiday in holidays], bool)
     kept, candidates = ~regional & on.any(axis=1), np.flatnonzero(regional)
     families = [
-        recurring.Family(on[i, 1:-1] - 1, str, recurring.REGIONAL_BAR, 1) for i in candidates
+        recurring.Recurrence(on[i, 1:-1] - 1, str, recurring.REGIONAL_BAR, 1) for i in candidates
     ]
     unexplained = np.where(on[kept, 1 : len(scores) + 1].any(axis=0), np.nan, scores)
     kept[[candidates[kind] for kind, _ in recurring.standing_out(unexplained, families)]] = True

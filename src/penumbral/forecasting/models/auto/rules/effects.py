@@ -58,7 +58,7 @@ class BatchRules(NamedTuple):
 
 def check_holidays(histories: Histories) -> None:
     """Refuse holidays that are not known, or that these series' calendar cannot show."""
-    if (place := histories.known.holidays) is None:
+    if (place := histories.exogenous.holidays) is None:
         return
     if not histories.dated:
         raise InputError(
@@ -78,7 +78,7 @@ def learn_effects(batch: Histories, lengths: Positions, *, unasked: bool) -> Bat
     ahead = batch.future.shape
     past, future, last = Effects.none(len(batch.values)), Effects.none(ahead), None
     doubt, yearly = Effects(np.zeros(ahead), np.zeros(ahead)), np.zeros(len(batch), bool)
-    if batch.known.holidays or batch.known.drivers:
+    if batch.exogenous.holidays or batch.exogenous.variables:
         rows = np.arange(len(batch))
     else:
         rows = np.flatnonzero(_worth_trying(batch)) if unasked else np.arange(0)

@@ -9,7 +9,7 @@ from penumbral.arrays import Floats
 from penumbral.calendars.units import Flags
 from penumbral.forecasting.models.auto.fits import Fits
 from penumbral.forecasting.models.auto.outliers import LONGEST_CYCLE
-from penumbral.forecasting.models.auto.preparation import Prepared
+from penumbral.forecasting.models.auto.preparation import PreparedSeries
 from penumbral.forecasting.models.auto.rules.pooled_terms import (
     situation,
     steadied,
@@ -56,7 +56,7 @@ def past_origins(
 
 
 def examples_of(
-    series: Prepared,
+    series: PreparedSeries,
     rows: Positions,
     first_row: int,
     fits: Fits,

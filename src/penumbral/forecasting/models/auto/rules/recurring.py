@@ -27,7 +27,7 @@ _AROUND_EASTER = ("Maundy Thursday", "Good Friday", "Holy Saturday", "Easter Day
 _MONTH_ENDS = ("last day", "last day but one", "first working day", "last working day")
 
 
-class Family(NamedTuple):
+class Recurrence(NamedTuple):
     """Days of one kind. Each date has the code of one of them, or −1."""
 
     codes: Positions
@@ -56,7 +56,7 @@ def departures(series: Scaled, days: Positions) -> Floats:
     return scores
 
 
-def standing_out(scores: Floats, families: list[Family]) -> list[tuple[int, int]]:
+def standing_out(scores: Floats, families: list[Recurrence]) -> list[tuple[int, int]]:
     """Return the family and code of each day that passes its bar. A date counts toward one."""
     if not families:
         return []
@@ -89,7 +89,7 @@ def standing_out(scores: Floats, families: list[Family]) -> list[tuple[int, int]
 
 
 @lru_cache(maxsize=8)
-def families_of(first: "np.datetime64[Any]", count: int) -> list[Family]:
+def families_of(first: "np.datetime64[Any]", count: int) -> list[Recurrence]:
     """Return the ways in which ``count`` dates from the ``first`` on recur."""
     dates = first + np.arange(count)
     months, numbers = dates.astype("M8[M]"), dates.astype(np.int64)
@@ -101,14 +101,14 @@ def families_of(first: "np.datetime64[Any]", count: int) -> list[Family]:
     last_working = (weekday < 5) & ((to_go == 0) | ((to_go < 3) & (weekday == 4)))
     from_easter = (dates - _easter(dates.astype("M8[Y]"))).astype(np.int64) + 3
 
-    def monthly(codes: Positions, words: Callable[[int], str]) -> Family:
-        return Family(codes, lambda code: f"on the {words(code)} of the month", MONTHLY_BAR, 3)
+    def monthly(codes: Positions, words: Callable[[int], str]) -> Recurrence:
+        return Recurrence(codes, lambda code: f"on the {words(code)} of the month", MONTHLY_BAR, 3)
 
-    def yearly(codes: Positions, words: Callable[[int], str]) -> Family:
+    def yearly(codes: Positions, words: Callable[[int], str]) -> Recurrence:
         def in_month(code: int) -> str:
             return f"on the {words(code // 12)} of {month_name[code % 12 + 1]}"
 
-        return Family(_only(codes >= 0, codes * 12 + month), in_month, YEARLY_BAR, 2)
+        return Recurrence(_only(codes >= 0, codes * 12 + month), in_month, YEARLY_BAR, 2)
 
     return [
         monthly(day, lambda code: ordinal(code + 1)),
@@ -119,7 +119,7 @@ def families_of(first: "np.datetime64[Any]", count: int) -> list[Family]:
         yearly(day, lambda code: ordinal(code + 1)),
         yearly(nth, _nth_weekday),
         yearly(last, _nth_weekday),
-        Family(
+        Recurrence(
             _only((from_easter >= 0) & (from_easter < len(_AROUND_EASTER)), from_easter),
             lambda code: f"on {_AROUND_EASTER[code]}",
             MONTHLY_BAR,

@@ -10,7 +10,7 @@ from penumbral.calendars.holidays import Holiday, public_holidays
 from penumbral.calendars.units import Flags
 from penumbral.forecasting.models.auto.rules.base import Firing, LeftSides
 from penumbral.forecasting.models.auto.rules.calendar import DAYS_A_YEAR, YEAR, calendar_sides
-from penumbral.forecasting.models.auto.rules.drivers import driver_sides
+from penumbral.forecasting.models.auto.rules.exogenous import exogenous_sides
 from penumbral.forecasting.models.auto.rules.right_sides import (
     RightSides,
     Scaled,
@@ -116,16 +116,18 @@ def _scaled(
 def _subjects(series: Scaled, batch: Histories, row: int, unasked: bool) -> Iterator[LeftSides]:
     own, n = slice(batch.starts[row], batch.stops[row]), len(series.values)
     taken = np.zeros(n, bool)
-    for driver in batch.known.drivers:
-        values = np.concatenate([driver.past[own], driver.future[row]]).astype(float)
-        if driver.kind == "event" and not values.any():
+    for variable in batch.exogenous.variables:
+        values = np.concatenate([variable.past[own], variable.future[row]]).astype(float)
+        if variable.kind == "event" and not values.any():
             continue
-        yield from (replace(each, driver=driver.name) for each in driver_sides(driver, values, n))
-        if driver.kind == "event":
+        yield from (
+            replace(each, variable=variable.name) for each in exogenous_sides(variable, values, n)
+        )
+        if variable.kind == "event":
             taken |= values[:n] > 0
-    if unasked or batch.known.holidays:
+    if unasked or batch.exogenous.holidays:
         times = np.concatenate([batch.times[own], batch.future[row]])
         holidays: tuple[Holiday, ...] = ()
-        if place := batch.known.holidays:
+        if place := batch.exogenous.holidays:
             holidays = public_holidays(place, times[0], times[-1])
         yield from calendar_sides(series, times, holidays, taken, unasked)

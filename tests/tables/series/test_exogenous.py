@@ -9,8 +9,8 @@ import polars as pl
 import pytest
 import xlsxwriter
 
+from penumbral import read_series
 from penumbral.errors import InputError
-from penumbral.tables.series.read import read_series
 from penumbral.tables.source import Upload
 from tests.paths import INPUTS
 from tests.tables.series.support import dated, notes, refusal, upload, written
@@ -23,7 +23,7 @@ WEATHER = upload(
 
 
 def known(table, h):
-    return {each.name: each for each in table.drivers(table.future(h))}
+    return {each.name: each for each in table.exogenous_variables(table.future(h))}
 
 
 def test_future_values_stand_after_the_last_value():
@@ -144,7 +144,10 @@ def test_events_may_overlap_and_name_a_series():
 )
 def test_an_event_covers_a_share_of_each_step(times, header, shares):
     events = upload([("strike", "2024-01-06", "2024-01-08")], "event,start,end")
-    assert read_series(dated(times, header), events=events).drivers()[0].past.tolist() == shares
+    assert (
+        read_series(dated(times, header), events=events).exogenous_variables()[0].past.tolist()
+        == shares
+    )
 
 
 @pytest.mark.parametrize(
@@ -162,17 +165,17 @@ def test_bad_events_are_refused(rows, header, cause):
 
 
 @pytest.mark.parametrize(
-    ("heading", "cell", "hundred"),
+    ("heading", "cell", "unit"),
     [
-        ("full", "95%", 1),
-        ("Full (%)", "95", 100),
-        ("95% limit", "95", np.nan),
-        ("pct", "0.5", np.nan),
+        ("full", "95%", "FRACTION"),
+        ("Full (%)", "95", "PERCENT"),
+        ("95% limit", "95", "PLAIN"),
+        ("pct", "0.5", "PLAIN"),
     ],
 )
-def test_percentages(heading, cell, hundred):
+def test_percentages(heading, cell, unit):
     table = read_series(upload([(day, cell) for day in DAYS], f"date,{heading}"))
-    np.testing.assert_array_equal(table.hundred_percent, [hundred])
+    assert table.units[0].name == unit
 
 
 def test_a_workbook_shows_which_columns_are_percentages():
@@ -186,7 +189,7 @@ def test_a_workbook_shows_which_columns_are_percentages():
             sheet.write(row, 3, 0.953, book.add_format({"num_format": "0.0%"}))
             sheet.write(row, 4, 0.953, book.add_format({"num_format": '0.0"%"'}))
     table = read_series(Upload("beds.xlsx", content.getvalue()), target_col=["full", "share"])
-    np.testing.assert_array_equal(table.hundred_percent, [1, np.nan])
+    assert [unit.name for unit in table.units] == ["FRACTION", "PLAIN"]
     assert set(table.values) == {0.953}
 
 

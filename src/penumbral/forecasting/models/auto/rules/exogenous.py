@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from penumbral.arrays import Floats
-from penumbral.calendars.drivers import Driver
+from penumbral.calendars.exogenous import ExogenousVariable
 from penumbral.forecasting.models.auto.rules.base import LeftSides, crisp, triangles
 
 QUANTILES = (0, 0.03, 0.1, 0.3, 0.5, 0.7, 0.9, 0.97, 1)  # Where the sets on a number peak.
@@ -28,33 +28,33 @@ _TEMPERATURE = re.compile(
 )
 
 
-def driver_sides(driver: Driver, values: Floats, n: int) -> Iterator[LeftSides]:
-    """Yield the left sides on a driver's past and future ``values``; ``n`` are learned from."""
+def exogenous_sides(variable: ExogenousVariable, values: Floats, n: int) -> Iterator[LeftSides]:
+    """Yield the left sides on a variable's past and future ``values``; ``n`` are learned from."""
     unknown = np.isnan(values)
     if unknown[:n].all():
         return
-    if driver.kind == "event":
+    if variable.kind == "event":
         during = np.nan_to_num(values)[:, np.newaxis]
         after = np.maximum(np.r_[during[:1], during[:-1]] - during, 0)
         own = (np.ones((1, 1)),)
-        yield LeftSides("events", (f"during {driver.name}",), during, own, NAMED_BAR, rare=True)
-        yield LeftSides("events", (f"just after {driver.name}",), after, own, AFTERMATH_BAR)
+        yield LeftSides("events", (f"during {variable.name}",), during, own, NAMED_BAR, rare=True)
+        yield LeftSides("events", (f"just after {variable.name}",), after, own, AFTERMATH_BAR)
         return
-    if driver.kind == "category":
-        yield _categories(driver, values, n)
+    if variable.kind == "category":
+        yield _categories(variable, values, n)
     else:
-        yield from _numbers(driver.name, values, n)
+        yield from _numbers(variable.name, values, n)
     if unknown.any():
-        words = (f"when {driver.name} is not known",)
+        words = (f"when {variable.name} is not known",)
         yield LeftSides("columns", words, 1.0 * unknown[:, np.newaxis], (np.ones((1, 1)),))
 
 
-def _categories(driver: Driver, values: Floats, n: int) -> LeftSides:
+def _categories(variable: ExogenousVariable, values: Floats, n: int) -> LeftSides:
     """Each category's effect is told against that of the commonest."""
     codes, counts = np.unique(values[~np.isnan(values)], return_counts=True)
     codes = codes[np.argsort(-counts, kind="stable")][:MOST_CATEGORIES]
     degrees = crisp(values, int(codes.max()) + 1)[:, codes.astype(int)]
-    words = tuple(f"when {driver.name} is {driver.labels[int(code)]}" for code in codes)
+    words = tuple(f"when {variable.name} is {variable.labels[int(code)]}" for code in codes)
     shape = np.eye(len(codes))
     return LeftSides("columns", words, degrees, (shape - shape[0],), NAMED_BAR, rare=True)
 
