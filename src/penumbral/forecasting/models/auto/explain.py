@@ -53,7 +53,7 @@ def explanation_of(batch: Batch, skipped: int) -> Explanation:
         holidays=tuple(sorted(_holidays(batch, level), key=lambda each: -abs(each.change))),
         outliers=tuple(outliers.tolist()),
         odd_latest=int(count_odd_latest(batch, made)[0]),
-        exogenous_used=tuple(dict.fromkeys(left.variable for left, _ in weighted if left.variable)),
+        drivers_used=tuple(dict.fromkeys(left.variable for left, _ in weighted if left.variable)),
         split=_split(batch, made, expected),
     )
     fitted = batch.rules.past.added_to(blended.fitted[:n] * unit)

@@ -78,7 +78,7 @@ class Findings:
     ``rules`` start with those that moved the forecast most. ``rule_weight`` is the weight that the
     rules on the last errors earned, and ``pooled_weight`` that of the rules from all series.
     ``naive_share`` is how far the forecast repeats the last cycle, because that lately did better.
-    ``exogenous_used`` names the events and other columns whose rules earned weight.
+    ``drivers_used`` names the events and other columns whose rules earned weight.
     """
 
     seasons: tuple[Season, ...]
@@ -93,5 +93,5 @@ class Findings:
     faint_seasons: tuple[int, ...]
     pooled_weight: float
     naive_share: float
-    exogenous_used: tuple[str, ...]
+    drivers_used: tuple[str, ...]
     split: Split

@@ -65,7 +65,7 @@ def _idle_variables(series: SeriesForecast, findings: Findings) -> list[str]:
     """Name each event or column that was given and got no weight, with the reason."""
     history, sentences = series.history, []
     for variable in history.exogenous.variables:
-        if variable.name in findings.exogenous_used:
+        if variable.name in findings.drivers_used:
             continue
         if variable.kind != "event":
             sentences.append(
