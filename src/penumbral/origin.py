@@ -13,8 +13,6 @@ if TYPE_CHECKING:
     import polars as pl
     from numpy.typing import NDArray
 
-    from penumbral.sets.operators import Operator
-
 
 @dataclass(frozen=True)
 class Skipped:
@@ -158,8 +156,8 @@ class Origin:
     """The user's own words, each with the parts of its cell. Weights may use them too."""
     experts: Mapping[str, float] = field(default_factory=dict)
     """The experts of a panel, each with a weight."""
-    operator: "Operator | None" = None
-    """What joins a panel's judgements, and its weights; ``None`` for the arithmetic mean."""
+    operator: Any = None
+    """The ``Operator`` that joins a panel's judgements and weights; ``None`` for their mean."""
     layout: Mapping[str, object] = field(default_factory=dict)
     """The options, given or worked out, with which a like table has its names in like columns."""
     notes: tuple[Message, ...] = ()
