@@ -3,7 +3,7 @@ BIN := .venv/bin
 BENCH := .venv-bench/bin
 BENCHMARKS ?= groups closure forecast_accuracy forecast_speed ranges circular decision algebra reading startup growth limits
 
-.PHONY: demo serve test bench install-check oldest-check
+.PHONY: demo serve test bench install-check oldest-check statsforecast-check
 
 demo: .venv/installed
 	@$(BIN)/penumbral demo
@@ -24,6 +24,12 @@ bench: .venv-bench/installed
 
 install-check:
 	PYTHON=$(PYTHON) bash .ci/check-install
+
+# statsforecast holds pandas back, so the other tests do not share its environment.
+statsforecast-check:
+	$(PYTHON) -m venv .venv-statsforecast
+	.venv-statsforecast/bin/pip install --quiet --editable . hypothesis pytest statsforecast
+	.venv-statsforecast/bin/pytest tests/forecasting/test_statsforecast.py
 
 oldest-check:
 	$(PYTHON) -m venv .venv-oldest

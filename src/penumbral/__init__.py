@@ -11,9 +11,9 @@ if TYPE_CHECKING:
     from penumbral.decision.recognise.job import recognise
     from penumbral.errors import InputError
     from penumbral.forecasting.backtest.job import backtest
+    from penumbral.forecasting.estimators.auto import AutoFTS
+    from penumbral.forecasting.estimators.circular import CircularFTS
     from penumbral.forecasting.forecast.job import forecast
-    from penumbral.forecasting.models.auto.model import AutoFTS
-    from penumbral.forecasting.models.published.circular import CircularFTS
     from penumbral.sets.array import FuzzyArray
     from penumbral.sets.correlation import correlation, energy, raw_correlation
     from penumbral.sets.family import Family
@@ -54,8 +54,8 @@ _NAMES_BY_MODULE = {
     "clustering.closure.relation": ("alpha_cut", "closure", "compose", "is_equivalence"),
     "clustering.estimator": ("FuzzyGroups",),
     "errors": ("InputError",),
-    "forecasting.models.auto.model": ("AutoFTS",),
-    "forecasting.models.published.circular": ("CircularFTS",),
+    "forecasting.estimators.auto": ("AutoFTS",),
+    "forecasting.estimators.circular": ("CircularFTS",),
     "forecasting.backtest.job": ("backtest",),
     "clustering.job": ("cluster",),
     "forecasting.forecast.job": ("forecast",),

@@ -125,3 +125,13 @@ def test_the_repeat_line_gives_the_same_forecast(tmp_path):
     assert again["format"] == 1
     for key in ("forecast", "chance-above"):
         assert [row[key] for row in again["forecast"]] == result.table()[key].to_list()
+
+
+def test_a_list_of_two_months_is_two_stretches_and_a_tuple_is_one():
+    def left_out(exclude):
+        return np.isnan(
+            pn.forecast(daily(weekly_arrivals()), exclude=exclude).series().values
+        ).sum()
+
+    assert left_out(["2024-01", "2024-03"]) == 31 + 31
+    assert left_out(("2024-01", "2024-03")) == 31 + 29 + 31

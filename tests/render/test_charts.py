@@ -12,7 +12,7 @@ from scipy.spatial.distance import pdist, squareform
 import penumbral as pn
 from penumbral.clustering.views.charts import scaled_to_plane
 from penumbral.clustering.views.dendrogram import alpha_slider, dendrogram
-from penumbral.render.charts.figure import figure_bytes
+from penumbral.render.picture import figure_bytes
 from tests.paths import LAPTOP_WEIGHTS, LAPTOPS, PAPER_SERIES
 from tests.results import AWKWARD, JOBS, daily, random_sets
 

@@ -10,6 +10,7 @@ from penumbral.arrays import Floats, Indices
 from penumbral.clustering.groups.cross_validation import FOLDS
 from penumbral.clustering.job import cluster
 from penumbral.errors import InputError
+from penumbral.estimator import Estimator
 from penumbral.sets.array import FuzzyArray
 from penumbral.tables.judgements.read import read_sets
 
@@ -18,7 +19,7 @@ _ROW = "(row)"
 
 
 @dataclass(eq=False)
-class FuzzyGroups:
+class FuzzyGroups(Estimator):
     """Groups of the rows of an array or a data frame, in which new rows can be placed.
 
     Every column of an array counts. A frame's columns get their roles as in ``cluster``, and may
@@ -89,15 +90,6 @@ class FuzzyGroups:
         overall = np.tensordot(self.result_.groups.shares, centres, 1)
         grouped, ungrouped = (np.nansum(np.square(truth - each)) for each in (guesses, overall))
         return float(1 - grouped / ungrouped) if ungrouped else 0.0
-
-    def get_params(self, deep: bool = True) -> dict[str, Any]:
-        """Return the arguments that the estimator was made with."""
-        return {"n_clusters": self.n_clusters, "method": self.method}
-
-    def set_params(self, **params: Any) -> Self:
-        """Change those arguments."""
-        vars(self).update(replace(self, **params).get_params())
-        return self
 
     def __sklearn_tags__(self) -> Any:
         from sklearn.utils import InputTags, Tags, TargetTags

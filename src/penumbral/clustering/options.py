@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Annotated
 
+from penumbral.clustering.groups.names import METHODS
 from penumbral.options import values
 from penumbral.options.measures import AS_FAMILY, COEFFICIENT, WEIGHTS
 from penumbral.options.option import (
@@ -25,8 +26,6 @@ if TYPE_CHECKING:
     from penumbral.sets.measures import MeasureLike
     from penumbral.sets.weights import Weights
     from penumbral.tables.source import Source
-
-METHODS = ("auto", "c-means", "closure", "ward", "average", "complete")
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

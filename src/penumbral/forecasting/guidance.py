@@ -1,6 +1,5 @@
 """What a user tells of the series beside their values: holidays, bounds, stretches to leave out."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -69,9 +68,13 @@ def _stretches(exclude: object) -> tuple[Stretch, ...]:
     return tuple(map(_stretch, exclude if is_list else [exclude]))  # type: ignore[call-overload]
 
 
-def _is_pair(given: Sequence[object]) -> bool:
-    is_end = (not isinstance(each, list | tuple) and ".." not in str(each) for each in given)
-    return len(given) == 2 and all(is_end)
+def _is_pair(given: object) -> bool:
+    """Only a tuple is a pair: a list of two months names two stretches, as a list of three does."""
+    return (
+        isinstance(given, tuple)
+        and len(given) == 2
+        and not any(isinstance(each, list | tuple) or ".." in str(each) for each in given)
+    )
 
 
 def _stretch(given: object) -> Stretch:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from penumbral.arrays import Floats
-from penumbral.forecasting.models.histories import Positions
+from penumbral.forecasting.runs import Positions
 
 _ROUNDING = 1e-12
 

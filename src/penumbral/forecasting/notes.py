@@ -1,5 +1,8 @@
 """What a reader should know before relying on a forecast or a backtest."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 import numpy as np
 
 from penumbral.errors import Message, counted, listed, option
@@ -44,3 +47,15 @@ def odd_ending_notes(chosen: Chosen, odd_latest: Positions) -> list[Message]:
             f"still being reported, read the data with {option('until', until)} to leave them out."
         )
     ]
+
+
+def provisional_notes(chosen: Chosen, models: Sequence[Model]) -> list[Message]:
+    """Warn of them before they are scored, as a forecast by the default model would."""
+    auto = next((model for model in models if model.name == "auto"), None)
+    if auto is None or not len(chosen):
+        return []
+    series, table = chosen.histories, chosen.table
+    # The forecast itself is not wanted, so explanatory values may stay as they last were.
+    ended = series.cut(np.arange(len(series)), series.stops, table.frequency.default_horizon)
+    ahead = replace(ended, future=table.future(ended.h)[chosen.rows])
+    return odd_ending_notes(chosen, auto.predict(ahead).odd_latest)

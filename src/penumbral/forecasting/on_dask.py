@@ -18,6 +18,7 @@ from numpy.typing import NDArray
 
 from penumbral.calendars.frequency import Frequency
 from penumbral.errors import InputError, listed, option
+from penumbral.extras import is_dask_frame
 from penumbral.forecasting.ids import names_of, pooled_rows
 from penumbral.forecasting.models.choice import as_list
 from penumbral.forecasting.series_result import SeriesResult
@@ -41,12 +42,6 @@ class _Plan(Protocol):
     def steps(self) -> bool: ...
     def learn(self, table: SeriesTable) -> "_Plan": ...
     def run(self, table: SeriesTable) -> SeriesResult: ...
-
-
-def is_dask_frame(data: object) -> bool:
-    """Tell a Dask frame without importing Dask: whoever has one has imported it."""
-    frames = sys.modules.get("dask.dataframe")
-    return frames is not None and isinstance(data, frames.DataFrame)
 
 
 def refuse_on_dask(data: object, options: dict[str, object]) -> None:

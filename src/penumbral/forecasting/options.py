@@ -85,7 +85,12 @@ class SeriesOptions(SeriesReading):
     ] = False
     exclude: Annotated[
         object,
-        Option("FROM..TO,...", "A stretch not to learn from, such as a pandemic.", stretches),
+        Option(
+            "FROM..TO,...",
+            "A stretch not to learn from, such as a pandemic.",
+            stretches,
+            library="A tuple of two dates is one stretch, and a list holds several.",
+        ),
     ] = None
     bounds: Annotated[
         tuple[float | str | None, float | str | None] | str | None,

@@ -5,7 +5,9 @@ from typing import Any, Self
 
 import polars as pl
 
+from penumbral.arrays import Floats
 from penumbral.forecasting.ids import GivenIds
+from penumbral.forecasting.intervals.prediction import Prediction
 from penumbral.forecasting.job_input import Chosen
 from penumbral.render.result import Result
 from penumbral.sets.display import native_frame
@@ -35,3 +37,12 @@ class SeriesResult(Result):
     def _native(self, table: pl.DataFrame) -> Any:
         frame = native_frame(table, self.origin)
         return self.given_ids.restore(frame, table["unique_id"]) if self.given_ids else frame
+
+
+def prediction_columns(prediction: Prediction) -> dict[str, Floats]:
+    """Return the forecast and its bounds as flat columns."""
+    columns = {"forecast": prediction.mean.ravel()}
+    for level in prediction.levels:
+        columns[f"forecast-lo-{level}"] = prediction.lower[level].ravel()
+        columns[f"forecast-hi-{level}"] = prediction.upper[level].ravel()
+    return columns

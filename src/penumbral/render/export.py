@@ -43,7 +43,7 @@ def rendered(result: Presentable, kind: str, speller: Speller = as_flag) -> byte
 
             return report_html(result, speller).encode()
         case _:
-            from penumbral.render.charts.figure import figure_bytes
+            from penumbral.render.picture import figure_bytes
 
             return figure_bytes(result, kind)
 

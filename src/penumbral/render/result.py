@@ -22,7 +22,7 @@ class Result(Presentable):
 
     def plot(self) -> "altair.TopLevelMixin":
         """Return the job's main chart, which a notebook displays."""
-        from penumbral.render.charts.figure import main_chart
+        from penumbral.render.picture import main_chart
 
         return main_chart(self)
 

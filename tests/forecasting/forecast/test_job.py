@@ -1,4 +1,5 @@
 import json
+import pickle
 from datetime import date, timedelta
 
 import numpy as np
@@ -251,3 +252,26 @@ def test_too_many_rows_or_steps_are_refused():
         pn.forecast(frame, h=limits.HORIZON)
     with pytest.raises(pn.InputError, match="at most 200 series"):
         pn.forecast(frame, steps=True)
+
+
+def test_a_series_check_does_not_depend_on_what_was_looked_at_before():
+    rng = np.random.default_rng(0)
+    frame = pl.concat(
+        pl.DataFrame({"unique_id": f"s{at}", "ds": range(n), "y": rng.normal(size=n).cumsum()})
+        for at, n in enumerate(range(40, 100, 5))
+    )
+    alone, after_others = pn.forecast(frame, 4), pn.forecast(frame, 4)
+    after_others.sample()
+    assert alone.series("s3").check.mae == pytest.approx(after_others.series("s3").check.mae)
+
+
+@pytest.mark.parametrize("level", [None, [80]])
+def test_a_result_pickles_without_the_columns_that_were_not_used(level):
+    frame = daily(weekly_arrivals()).with_columns(
+        contact=pl.format("p{}@example.org", pl.row_index())
+    )
+    result = pn.forecast(frame, level=level)
+    result.series()
+    stored = pickle.dumps(result)
+    assert b"example.org" not in stored
+    assert pickle.loads(stored).totals().equals(result.totals())

@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 from penumbral import AutoFTS, CircularFTS, InputError
-from penumbral.forecasting.backtest.windows import Windows
 from penumbral.forecasting.models.choice import MODELS, model_named
 from penumbral.forecasting.models.histories import Histories
 from penumbral.forecasting.models.interface import Explanation, Forecasts, Model
+from penumbral.forecasting.windows import Windows
 
 WALKS = 100 + np.random.default_rng(0).normal(size=(3, 60)).cumsum(axis=1)
 

@@ -8,12 +8,12 @@ from penumbral.clustering.groups import reasons
 from penumbral.clustering.groups.alpha_cuts import closure_groups
 from penumbral.clustering.groups.auto import auto_groups
 from penumbral.clustering.groups.fuzzy import c_means_groups
+from penumbral.clustering.groups.names import METHODS
 from penumbral.clustering.groups.pilot import SAMPLE_ITEMS, pilot_search
 from penumbral.clustering.groups.separation import best_candidate, candidates
 from penumbral.clustering.hierarchy import check_alpha
 from penumbral.clustering.items import Items, Judged
 from penumbral.clustering.linkages.agglomerate import build_linkage, cut_into
-from penumbral.clustering.options import METHODS
 from penumbral.errors import InputError, Message, check_choice, counted, option
 from penumbral.parallel import Progress
 

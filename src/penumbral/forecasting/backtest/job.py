@@ -5,22 +5,21 @@ from typing import Any, cast
 
 from penumbral import limits
 from penumbral.errors import InputError, option
+from penumbral.extras import is_dask_frame
 from penumbral.forecasting.amounts import Capacity
-from penumbral.forecasting.backtest.lineup import LISTED, line_up, varied
+from penumbral.forecasting.backtest.lineup import LISTED, Lineup, line_up, varied
 from penumbral.forecasting.backtest.options import BacktestOptions
 from penumbral.forecasting.backtest.plan import BacktestPlan
-from penumbral.forecasting.backtest.result import BacktestResult
+from penumbral.forecasting.backtest.result import BacktestResult, SavedResult
 from penumbral.forecasting.backtest.saved import score_saved
 from penumbral.forecasting.backtest.saved_file import read_saved
-from penumbral.forecasting.backtest.saved_result import SavedResult
 from penumbral.forecasting.checks import check_count
 from penumbral.forecasting.guidance import Guidance
 from penumbral.forecasting.intervals.prediction import check_horizon, check_levels
 from penumbral.forecasting.job_input import exogenous_options, read_table, reader_of, settings_of
 from penumbral.forecasting.models.choice import as_list
 from penumbral.forecasting.models.interface import Model
-from penumbral.forecasting.models.naive import Naive
-from penumbral.forecasting.on_dask import is_dask_frame, map_series, refuse_on_dask
+from penumbral.forecasting.on_dask import map_series, refuse_on_dask
 from penumbral.forecasting.total import TOTAL
 from penumbral.options.option import takes
 from penumbral.tables.source import is_file
@@ -68,7 +67,7 @@ def backtest(data: Any, options: BacktestOptions) -> BacktestResult | SavedResul
         **guidance.settings,
     }
     exogenous = {"holidays": options.holidays, **exogenous_options(data, options)}
-    models, levels = line_up(options.model, given, exogenous), check_levels(options.level)
+    lineup, levels = line_up(options.model, given, exogenous), check_levels(options.level)
     if options.saved is not None:
         refuse_on_dask(data, {"saved": True})
         others = {
@@ -78,14 +77,14 @@ def backtest(data: Any, options: BacktestOptions) -> BacktestResult | SavedResul
         _refuse_beside_saved(
             design | given | others | {"level": levels != BacktestOptions.level or None}
         )
-        return _saved_score(data, options, models)
+        return _saved_score(data, options, lineup)
     settings = (
         design
-        | _model_settings(options.model, models, given)
+        | _model_settings(options.model, lineup.models, given)
         | {"level": levels, "steps": options.steps}
     )
     plan = BacktestPlan(
-        models=models,
+        lineup=lineup,
         h=options.h,
         n_windows=options.n_windows,
         start=options.start,
@@ -132,10 +131,11 @@ def _refuse_beside_saved(options: Mapping[str, object]) -> None:
             )
 
 
-def _saved_score(data: Any, options: BacktestOptions, models: Sequence[Model]) -> SavedResult:
+def _saved_score(data: Any, options: BacktestOptions, lineup: Lineup) -> SavedResult:
     table, saved = read_table(data, options), options.saved
-    settings = {"saved": saved if is_file(saved) else None, **models[-1].options}
-    naive, seasonal = (cast(Naive, each).on_calendar(table.frequency) for each in models[-2:])
+    settings = {"saved": saved if is_file(saved) else None, **lineup.seasonal.options}
     forecast = read_saved(saved, dated=table.dated)
-    result = score_saved(table, forecast, (naive, seasonal), settings_of(settings.items()))
+    result = score_saved(
+        table, forecast, lineup.on_calendar(table.frequency), settings_of(settings.items())
+    )
     return result.with_ids_of(data)

@@ -2,16 +2,17 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import product
 from math import prod
-from typing import Any
+from typing import Any, cast
 
 from penumbral import limits
+from penumbral.calendars.frequency import Frequency
 from penumbral.errors import InputError, Message, check_choice, listed, option
 from penumbral.forecasting.models.choice import MODELS, as_list, model_named, refuse_unused
 from penumbral.forecasting.models.interface import Model
-from penumbral.forecasting.models.naive import naive_pair
+from penumbral.forecasting.models.naive import Naive, naive_pair
 from penumbral.forecasting.models.own import OwnModel
 from penumbral.forecasting.models.published.model import Published
 
@@ -21,10 +22,30 @@ LISTED = ("order", "partitions", "partitioner", "p")
 _NAIVE = tuple(model.name for model in naive_pair(None))
 
 
-def line_up(
-    model: object, given: Mapping[str, object], exogenous: Mapping[str, object]
-) -> tuple[Model, ...]:
-    """Return each distinct model with each combination of its options, then the naive pair."""
+@dataclass(frozen=True)
+class Lineup:
+    """The models to compare, and the two naive forecasts that they must beat."""
+
+    compared: tuple[Model, ...]
+    naive: Naive
+    seasonal: Naive
+
+    @property
+    def pair(self) -> tuple[Naive, Naive]:
+        return self.naive, self.seasonal
+
+    @property
+    def models(self) -> tuple[Model, ...]:
+        """All, in the order of their scores."""
+        return (*self.compared, *self.pair)
+
+    def on_calendar(self, frequency: Frequency) -> "Lineup":
+        compared = tuple(model.on_calendar(frequency) for model in self.compared)
+        return Lineup(compared, self.naive, self.seasonal.on_calendar(frequency))
+
+
+def line_up(model: object, given: Mapping[str, object], exogenous: Mapping[str, object]) -> Lineup:
+    """Return each distinct model with each combination of its options, and the naive pair."""
     entries = _choices("model", model)
     names = [entry for entry in entries if isinstance(entry, str)]
     for name in names:
@@ -36,7 +57,7 @@ def line_up(
     for entry in entries:
         models += _variants(entry, names, given, lists) if entry in names else [OwnModel.of(entry)]
     compared = dict.fromkeys(each for each in _told_apart(models) if each.name not in _NAIVE)
-    return (*compared, *(model_named(name, given) for name in _NAIVE))
+    return Lineup(tuple(compared), *(cast(Naive, model_named(name, given)) for name in _NAIVE))
 
 
 def _choices(name: str, value: object) -> list[Any]:

@@ -8,25 +8,23 @@ import numpy as np
 from penumbral import limits
 from penumbral.errors import InputError, Message, counted, option
 from penumbral.forecasting.amounts import Capacity
-from penumbral.forecasting.backtest.lineup import sameness_notes
-from penumbral.forecasting.backtest.provisional import provisional_notes
+from penumbral.forecasting.backtest.lineup import Lineup, sameness_notes
 from penumbral.forecasting.backtest.result import BacktestResult
 from penumbral.forecasting.backtest.scoring import score_models
-from penumbral.forecasting.backtest.shared_fits import SharedFits
 from penumbral.forecasting.backtest.summed import with_total
-from penumbral.forecasting.backtest.windows import Windows, fitting_counts, usual_counts
 from penumbral.forecasting.guidance import Guidance
 from penumbral.forecasting.job_input import Chosen, check_steps, time_at
-from penumbral.forecasting.models.interface import Model
+from penumbral.forecasting.notes import provisional_notes
 from penumbral.forecasting.runs import Positions
 from penumbral.forecasting.total import without_given_total
+from penumbral.forecasting.windows import TableFits, Windows, fitting_counts, usual_counts
 from penumbral.parallel import Progress
 from penumbral.tables.series.table import SeriesTable
 
 
 @dataclass(frozen=True, kw_only=True)
 class BacktestPlan:
-    models: tuple[Model, ...]
+    lineup: Lineup
     h: int | None
     n_windows: int | None
     start: object
@@ -37,20 +35,20 @@ class BacktestPlan:
     total: bool
     steps: bool
     settings: Mapping[str, object]
-    shared: SharedFits | None = None
+    shared: TableFits | None = None
 
     def learn(self, table: SeriesTable) -> "BacktestPlan":
         """Return the plan on the table's calendar, having learned what its series share."""
         plan = replace(
             self,
-            models=tuple(model.on_calendar(table.frequency) for model in self.models),
+            lineup=self.lineup.on_calendar(table.frequency),
             h=self.h or (table.frequency.default_horizon if self.refit else 1),
         )
-        shared = plan._windows(Chosen.of(table, self.guidance).pooled())[1].shared
-        for model in plan.models:
-            for cutoff in range(len(shared.cutoffs) * model.learns_across_series):
-                shared.fit(model, cutoff)
-        return replace(plan, shared=shared)
+        sample = Chosen.of(table, self.guidance).pooled()
+        origins, usable = plan._windows(sample)[1].fitted_at, plan._usable(sample).histories
+        return replace(
+            plan, shared=TableFits.before(origins, plan.lineup.models, usable, plan.h or 1)
+        )
 
     def run(self, table: SeriesTable, progress: Progress | None = None) -> BacktestResult:
         if self.shared is None:
@@ -69,23 +67,26 @@ class BacktestPlan:
             notes=(
                 *table.origin.notes,
                 *chosen.notes,
-                *sameness_notes(self.models),
-                *provisional_notes(chosen, self.models),
+                *sameness_notes(self.lineup.compared),
+                *provisional_notes(chosen, self.lineup.compared),
             ),
             skipped=chosen.skipped,
             chosen=chosen,
-            models=self.models,
+            lineup=self.lineup,
             windows=windows,
             levels=self.levels,
-            scores=score_models(self.models, windows, self.levels, capacities, progress),
+            scores=score_models(self.lineup, windows, self.levels, capacities, progress),
             steps=self.steps,
         )
 
-    def _windows(self, chosen: Chosen) -> tuple[Chosen, Windows]:
-        by_need = sorted(self.models, key=lambda model: -model.least_values)
-        for model in by_need:
+    def _usable(self, chosen: Chosen) -> Chosen:
+        for model in sorted(self.lineup.models, key=lambda model: -model.least_values):
             chosen = chosen.fit_for(model)
-        h, least, learned_from = self.h or 1, by_need[0].least_values, chosen.histories
+        return chosen
+
+    def _windows(self, chosen: Chosen) -> tuple[Chosen, Windows]:
+        chosen, models = self._usable(chosen), self.lineup.models
+        h, least = self.h or 1, max(model.least_values for model in models)
         place = self._at_the_end if self.start is None else self._from_start
         origins, counts, reasons = place(chosen, h, least)
         series = chosen.histories
@@ -96,9 +97,11 @@ class BacktestPlan:
         reasons = dict.fromkeys(empty, Message("The stretch to test holds no value.")) | reasons
         chosen = chosen.without(reasons)
         origins, counts = (np.delete(each, list(reasons)) for each in (origins, counts))
-        windows = Windows.of(chosen.histories, origins, counts, h, learned_from, self.refit)
-        _check_work(windows, len(self.models))
-        return chosen, replace(windows, shared=self.shared or windows.shared)
+        windows = Windows(
+            chosen.histories, origins, counts, h, self.refit, self.shared or TableFits()
+        )
+        _check_work(windows, len(models))
+        return chosen, windows
 
     def _at_the_end(
         self, chosen: Chosen, h: int, least: int

@@ -8,14 +8,16 @@ import polars as pl
 
 from penumbral.arrays import Floats
 from penumbral.errors import InputError, Message, counted, listed, option
-from penumbral.forecasting.backtest.provisional import provisional_notes
+from penumbral.forecasting.backtest.lineup import Lineup
+from penumbral.forecasting.backtest.record import SAVED
+from penumbral.forecasting.backtest.result import SavedResult
 from penumbral.forecasting.backtest.saved_file import SavedForecast
-from penumbral.forecasting.backtest.saved_result import SAVED, SavedResult
 from penumbral.forecasting.guidance import Guidance
 from penumbral.forecasting.job_input import Chosen
 from penumbral.forecasting.metrics import Chances, Stated, window_scores
 from penumbral.forecasting.models.choice import model_named
 from penumbral.forecasting.models.naive import Naive, naive_forecasts, naive_scales
+from penumbral.forecasting.notes import provisional_notes
 from penumbral.forecasting.total import TOTAL
 from penumbral.origin import Skipped
 from penumbral.tables.series.table import SeriesTable
@@ -25,7 +27,7 @@ from penumbral.tables.series.unit import Unit
 def score_saved(
     table: SeriesTable,
     saved: SavedForecast,
-    naive: tuple[Naive, Naive],
+    lineup: Lineup,
     settings: Mapping[str, object],
 ) -> SavedResult:
     """Score each series of ``saved`` on those of its times that ``table`` has a value for."""
@@ -47,7 +49,7 @@ def score_saved(
     waiting = sorted(set(names) - set(chosen.ids))
     reason = Message("The data have no value for it at the times that were forecast.")
     auto = model_named("auto", {}).on_calendar(table.frequency)
-    scored = _with_naive(scored, rows, table, naive)
+    scored = _with_naive(scored, rows, table, lineup.pair)
     return SavedResult(
         origin=replace(table.origin, paths=table.origin.paths + saved.origin.paths),
         settings=settings,
@@ -55,11 +57,11 @@ def score_saved(
         skipped=(*chosen.skipped, *(Skipped(name, reason) for name in waiting)),
         chosen=chosen,
         steps=False,
-        naive=naive,
+        lineup=lineup,
         levels=saved.levels,
         points=scored.drop("position", "scale"),
         forecast_steps=int(rows["unique_id"].unique_counts().to_numpy().max()),
-        scores=_scores(scored, saved.levels, naive),
+        scores=_scores(scored, saved.levels, lineup.pair),
     )
 
 

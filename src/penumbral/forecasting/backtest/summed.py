@@ -9,11 +9,11 @@ import numpy as np
 from penumbral.arrays import Floats
 from penumbral.errors import InputError, option
 from penumbral.forecasting import total
-from penumbral.forecasting.backtest.windows import Windows
 from penumbral.forecasting.intervals.prediction import Prediction
 from penumbral.forecasting.job_input import Chosen, time_at
 from penumbral.forecasting.models.interface import Model
 from penumbral.forecasting.runs import Positions
+from penumbral.forecasting.windows import Windows
 from penumbral.parallel import Progress
 
 
@@ -63,7 +63,7 @@ class _Sums:
         return replace(made, mean=total.added_up(open_steps, by_series))
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class _Summed(Windows):
     """The windows of the series at these ``places`` among all."""
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import cast
 
 from penumbral.errors import InputError, option
+from penumbral.extras import is_dask_frame
 from penumbral.forecasting.amounts import Capacity
 from penumbral.forecasting.forecast.options import ForecastOptions
 from penumbral.forecasting.forecast.plan import ForecastPlan
@@ -14,7 +15,7 @@ from penumbral.forecasting.job_input import exogenous_options, read_table, reade
 from penumbral.forecasting.models.choice import as_list, model_named, refuse_unused
 from penumbral.forecasting.models.interface import Model
 from penumbral.forecasting.models.published.model import Published
-from penumbral.forecasting.on_dask import is_dask_frame, map_series, refuse_on_dask
+from penumbral.forecasting.on_dask import map_series, refuse_on_dask
 from penumbral.forecasting.total import TOTAL
 from penumbral.options.option import takes
 

@@ -1,6 +1,7 @@
 """A forecast's checked options, and the steps from a table of series to its result."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -11,7 +12,6 @@ from penumbral.forecasting.amounts import Capacity
 from penumbral.forecasting.forecast.result import ForecastResult
 from penumbral.forecasting.guidance import Guidance
 from penumbral.forecasting.intervals.prediction import Prediction
-from penumbral.forecasting.intervals.spread import Spread
 from penumbral.forecasting.job_input import Chosen, check_steps, settings_of
 from penumbral.forecasting.models.histories import Histories
 from penumbral.forecasting.models.interface import Forecasts, Model
@@ -75,7 +75,7 @@ class ForecastPlan:
             model=model,
             other_orders=self.models[1:],
             histories=histories,
-            pooled=whole.pooled(),
+            unfitted=self.models[0].on_calendar(table.frequency),
             prediction=total.reconciled(prediction) if self.total else prediction,
             capacity=self.capacity,
             has_total=self.total,
@@ -97,12 +97,13 @@ class ForecastPlan:
     def _prediction(self, model: Model, made: Forecasts, histories: Histories) -> Prediction:
         """Without intervals, the spread is measured only if a total or a chance is asked for."""
 
-        def measured() -> Spread:
-            return model.predict(histories).spread
-
         prediction = made.prediction(histories, self.levels)
         has_spread = len(made.spread.scales) == len(histories)
-        return prediction if has_spread else replace(prediction, spread_source=measured)
+        return (
+            prediction
+            if has_spread
+            else replace(prediction, spread_source=partial(model.spread, histories))
+        )
 
     def _settings(self, h: int) -> dict[str, object]:
         first = self.models[0]

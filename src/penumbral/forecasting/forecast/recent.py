@@ -6,11 +6,11 @@ from typing import cast
 import numpy as np
 
 from penumbral.arrays import Floats
-from penumbral.forecasting.backtest.windows import Windows, fitting_counts, usual_counts
 from penumbral.forecasting.metrics import mean_errors
 from penumbral.forecasting.models.histories import Histories
 from penumbral.forecasting.models.interface import Model
 from penumbral.forecasting.models.naive import Naive, naive_pair
+from penumbral.forecasting.windows import Windows, fitting_counts, usual_counts
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,8 +29,8 @@ class RecentCheck:
     naive_mae: float
 
 
-def recent_checks(model: Model, series: Histories, table: Histories) -> list[RecentCheck | None]:
-    """Check the model on each of some series of a table; None for one with no points to spare.
+def recent_checks(model: Model, series: Histories) -> list[RecentCheck | None]:
+    """Check the model on each series alone; None for one with no points to spare.
 
     A horizon beyond a third of a series is checked in part.
     """
@@ -47,7 +47,7 @@ def recent_checks(model: Model, series: Histories, table: Histories) -> list[Rec
         places = np.flatnonzero((horizons == h) & (counts > 0))
         if not len(places):
             continue
-        windows = Windows.last(series[places], counts[places], h, table)
+        windows = Windows.last(series[places], counts[places], h)
         means = [windows.forecast(each).mean for each in (model, *pair)]
         errors = np.array([mean_errors(windows.actual, mean, windows.firsts) for mean in means])
         for k, place in enumerate(places):

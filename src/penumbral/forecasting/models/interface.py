@@ -102,6 +102,10 @@ class Model(ABC):
     ) -> Forecasts:
         """Forecast the future times of each history. No history affects another's forecast."""
 
+    def spread(self, histories: Histories) -> Spread:
+        """Return the distributions alone, for a point forecast whose ranges are read later."""
+        return self.predict(histories).spread
+
     @abstractmethod
     def explain(self, history: Histories) -> Explanation:
         """Return the fitted values and the findings of a single history."""

@@ -2,6 +2,7 @@
 
 import math
 from datetime import date, datetime
+from typing import Protocol
 
 import numpy as np
 import polars as pl
@@ -9,10 +10,18 @@ from numpy.typing import ArrayLike
 
 from penumbral.calendars.frequency import Frequency
 from penumbral.errors import counted
-from penumbral.forecasting.forecast.result import SeriesForecast
 from penumbral.forecasting.models.naive import Naive
 from penumbral.origin import Origin
 from penumbral.tables.series.unit import Unit
+
+
+class Measured(Protocol):
+    """A series, as far as writing its amounts goes."""
+
+    @property
+    def unit(self) -> Unit: ...
+    @property
+    def is_whole(self) -> bool: ...
 
 
 def decimals_for(values: ArrayLike) -> int:
@@ -42,7 +51,7 @@ def count_amount(value: float) -> str:
     return amount(round(value, 1 if abs(value) >= 0.1 else 2))
 
 
-def expected(value: float, series: SeriesForecast) -> str:
+def expected(value: float, series: Measured) -> str:
     """Write a value in the units of a series. Past a million, four digits are all it can claim."""
     value *= series.unit.scale
     value = float(f"{value:.4g}") if abs(value) >= 1e6 else value
@@ -125,21 +134,21 @@ def season_name(length: int, frequency: Frequency) -> str:
     return f"{adjective} pattern" if adjective else f"pattern of {span}"
 
 
-def season_labels(series: SeriesForecast, length: int) -> list[str]:
+def season_labels(times: pl.Series, frequency: Frequency, length: int) -> list[str]:
     """Name each place in a season, such as "Monday". Label i is for positions i, i + length, …"""
-    frequency, count = series.frequency, len(series.times)
+    count = len(times)
     patterns = {
         "day": "%H:%M",
         "week": "%A %H:%M" if frequency.has_clock else "%A",
         "year": "%B" if frequency.months else "%-d %B",
     }
     pattern = patterns.get(season_span(length, frequency))
-    if pattern is None or length > count or not series.times.dtype.is_temporal():
+    if pattern is None or length > count or not times.dtype.is_temporal():
         return [f"step {place + 1}" for place in range(length)]
     if frequency.unit == "quarter":
         pattern = "Q%q"
     latest = count - 1 - (count - 1 - np.arange(length)) % length
-    return series.times.gather(latest).dt.strftime(pattern).to_list()
+    return times.gather(latest).dt.strftime(pattern).to_list()
 
 
 def naive_phrase(model: Naive, frequency: Frequency) -> str:

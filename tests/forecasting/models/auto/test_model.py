@@ -8,8 +8,8 @@ import polars as pl
 import pytest
 from numpy.testing import assert_allclose
 
+from penumbral import AutoFTS
 from penumbral.errors import InputError
-from penumbral.forecasting.models.auto.model import AutoFTS
 
 WEEK = np.array([130.0, 120, 110, 110, 100, 70, 60])
 

@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
+from penumbral import AutoFTS
 from penumbral.forecasting.models.auto.forecaster import Auto
-from penumbral.forecasting.models.auto.model import AutoFTS
 from penumbral.forecasting.models.histories import Histories
 
 SEASONS = st.sampled_from([(), (2,), (7,), (4, 12)])

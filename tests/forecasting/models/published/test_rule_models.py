@@ -6,9 +6,8 @@ from sklearn.cluster import KMeans
 
 from penumbral.forecasting.models.choice import MODELS, model_named
 from penumbral.forecasting.models.histories import Histories
-from penumbral.forecasting.models.published.model import Published
+from penumbral.forecasting.models.published.model import Published, RuleFit
 from penumbral.forecasting.models.published.partitions import PARTITIONERS
-from penumbral.forecasting.models.published.rule_fit import RuleFit
 from tests.naive import rule_models as naive
 
 PUBLISHED = [name for name in MODELS if isinstance(model_named(name, {}), Published)]

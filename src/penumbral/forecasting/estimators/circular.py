@@ -1,6 +1,7 @@
 """The higher-order circular Pythagorean fuzzy time series, as published."""
 
 from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
 from typing import Self, cast
 
 import numpy as np
@@ -9,15 +10,16 @@ from numpy.typing import ArrayLike
 from penumbral.arrays import Floats
 from penumbral.errors import InputError
 from penumbral.forecasting.checks import check_series
+from penumbral.forecasting.estimators.base import SeriesEstimator
 from penumbral.forecasting.intervals.prediction import Prediction, check_horizon, check_levels
 from penumbral.forecasting.models.choice import model_named, refuse_unused
 from penumbral.forecasting.models.histories import Histories
-from penumbral.forecasting.models.published.model import Published
-from penumbral.forecasting.models.published.rule_fit import Degrees, Group, RuleFit
+from penumbral.forecasting.models.published.model import Degrees, Group, Published, RuleFit
 from penumbral.forecasting.models.published.rules import Indices
 
 
-class CircularFTS:
+@dataclass(eq=False, repr=False)
+class CircularFTS(SeriesEstimator):
     r"""Forecast by rules between circular Pythagorean fuzzy sets.
 
     The universe is cut into ``partitions`` intervals, with a triangular set on each. In a set, a
@@ -52,6 +54,8 @@ class CircularFTS:
         What is taken off each membership.
     memory
         Learn the rules from this many latest points: a time-variant relation.
+    alias
+        The name of its columns in ``StatsForecast``.
 
     Examples
     --------
@@ -62,38 +66,27 @@ class CircularFTS:
     [30.0, 10.0]
     """
 
-    def __init__(
-        self,
-        order: int = 2,
-        partitions: int | None = None,
-        *,
-        universe: tuple[float, float] | None = None,
-        partitioner: str | None = None,
-        edges: Sequence[float] | None = None,
-        p: float = 0.5,
-        epsilon: float = 0.001,
-        memory: int | None = None,
-    ) -> None:
-        sets = {"partitions": partitions, "universe": universe, "partitioner": partitioner}
-        options: dict[str, object] = {
-            "order": order,
-            "p": p,
-            "epsilon": epsilon,
-            "memory": memory,
-            **sets,
-        }
-        options["edges"] = edges
+    order: int = 2
+    partitions: int | None = None
+    _: KW_ONLY
+    universe: tuple[float, float] | None = None
+    partitioner: str | None = None
+    edges: Sequence[float] | None = None
+    p: float = 0.5
+    epsilon: float = 0.001
+    memory: int | None = None
+
+    def __post_init__(self) -> None:
+        self._checked()
+
+    def _checked(self) -> Published:
+        options = self.get_params() | {"alias": None}
         refuse_unused(options, ["circular"])
-        self._model = cast(Published, model_named("circular", options))
-        self._last_fit: RuleFit | None = None
+        return cast(Published, model_named("circular", options))
 
-    def __repr__(self) -> str:
-        options = ", ".join(f"{key}={value!r}" for key, value in self._model.options.items())
-        return f"CircularFTS({options})"
-
-    def fit(self, y: ArrayLike) -> Self:
+    def fit(self, y: ArrayLike, *, X: object = None) -> Self:
         """Learn the sets and the rules of the series ``y``, in linear time; return the model."""
-        values = check_series(y)
+        values, self._model = check_series(y), self._checked()
         known = len(values) - int(np.count_nonzero(np.isnan(values)))
         if known < self._model.least_values:
             raise InputError(self._model.too_short(known).after("The series is too short. "))
@@ -111,19 +104,20 @@ class CircularFTS:
         percent, which come from refits on earlier history.
         """
         h, levels = check_horizon(h), check_levels(level)
-        made = self._model.predict(Histories.of_one(self._fit.values, h))
+        history = Histories.of_one(self._fit.values, h)
+        made = self._model.predict(history)
         return Prediction(made.mean[0], made.spread, levels)
 
     @property
     def _fit(self) -> RuleFit:
-        if self._last_fit is None:
+        if not hasattr(self, "_last_fit"):
             raise InputError("The model has no series yet. Call fit(y) first.")
         return self._last_fit
 
     @property
     def universe_(self) -> tuple[float, float]:
         """The universe that was given or chosen."""
-        return self._model.universe or (float(self._fit.knots[0]), float(self._fit.knots[-1]))
+        return self._fit.model.universe or (float(self._fit.knots[0]), float(self._fit.knots[-1]))
 
     @property
     def sets_(self) -> Floats:

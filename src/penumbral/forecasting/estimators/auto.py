@@ -1,8 +1,8 @@
 """AutoFTS on one series."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import KW_ONLY, dataclass, replace
+from functools import cached_property, partial
 from typing import Any, Self, cast
 
 import numpy as np
@@ -14,6 +14,7 @@ from penumbral.calendars.exogenous import Exogenous
 from penumbral.calendars.schedule import Schedule
 from penumbral.errors import InputError, option
 from penumbral.forecasting.checks import beyond_limit, check_series
+from penumbral.forecasting.estimators.base import SeriesEstimator
 from penumbral.forecasting.intervals.prediction import Prediction, check_horizon, check_levels
 from penumbral.forecasting.models.auto.findings import Findings
 from penumbral.forecasting.models.auto.forecaster import Auto
@@ -24,7 +25,8 @@ from penumbral.forecasting.models.interface import Explanation
 UNDATED_HORIZON = 10  # The steps whose forecast the findings explain, where no calendar tells.
 
 
-class AutoFTS:
+@dataclass(eq=False, repr=False)
+class AutoFTS(SeriesEstimator):
     """Forecast one series as (level + damped trend) × seasons × the effect of fuzzy rules.
 
     Nothing needs tuning: each season and each rule gets the weight that the series' history gives
@@ -44,6 +46,8 @@ class AutoFTS:
         How many of the last errors a rule on them looks at; 3 unless given.
     partitions
         The number of fuzzy sets on those errors, from 2 to 9; 5 unless given.
+    alias
+        The name of its columns in ``StatsForecast``.
 
     Examples
     --------
@@ -52,30 +56,14 @@ class AutoFTS:
     array([10., 12., 14.])
     """
 
-    def __init__(
-        self,
-        season_length: int | Sequence[int] | None = None,
-        *,
-        holidays: str | None = None,
-        rules: bool = True,
-        order: int | None = None,
-        partitions: int | None = None,
-    ) -> None:
-        self.season_length = season_length
-        self.holidays = holidays
-        self.rules = rules
-        self.order = order
-        self.partitions = partitions
-        self._last_fit: _OneSeries | None = None
+    season_length: int | Sequence[int] | None = None
+    _: KW_ONLY
+    holidays: str | None = None
+    rules: bool = True
+    order: int | None = None
+    partitions: int | None = None
 
-    def __repr__(self) -> str:
-        names = ("season_length", "holidays", "rules", "order", "partitions")
-        given = (
-            f"{name}={value!r}" for name in names if (value := getattr(self, name)) is not None
-        )
-        return f"AutoFTS({', '.join(given)})"
-
-    def fit(self, y: ArrayLike, dates: ArrayLike | None = None) -> Self:
+    def fit(self, y: ArrayLike, dates: ArrayLike | None = None, *, X: object = None) -> Self:
         """Learn from a series, and return the model itself.
 
         Parameters
@@ -128,7 +116,7 @@ class AutoFTS:
         series, h, levels = self._fit, check_horizon(h), check_levels(level)
         model, history = series.model, series.history(h)
         mean = model.predict(history, intervals=False).mean[0]
-        return Prediction(mean, lambda: model.predict(history).spread, levels)
+        return Prediction(mean, partial(model.spread, history), levels)
 
     @property
     def findings_(self) -> Findings:
@@ -143,7 +131,7 @@ class AutoFTS:
 
     @property
     def _fit(self) -> "_OneSeries":
-        if self._last_fit is None:
+        if not hasattr(self, "_last_fit"):
             raise InputError("The model has not been fitted. Call fit first.")
         return self._last_fit
 

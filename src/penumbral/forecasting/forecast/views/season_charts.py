@@ -6,7 +6,7 @@ import altair as alt
 import numpy as np
 import polars as pl
 
-from penumbral.forecasting.forecast.result import SeriesForecast
+from penumbral.forecasting.forecast.record import SeriesForecast
 from penumbral.forecasting.views.words import season_labels, season_name, season_span
 from penumbral.render.charts.parts import Figure, by_choice
 from penumbral.render.charts.style import (
@@ -46,7 +46,7 @@ def _effects(series: SeriesForecast, length: int, multiplicative: bool) -> pl.Da
     for season in series.findings.seasons if series.findings else ():
         if (season.length, season.multiplicative) == (length, multiplicative):
             order = np.array(_calendar_order(series, length))[spaced(length, _BARS)]
-            labels = pl.Series(season_labels(series, length)).gather(order)
+            labels = pl.Series(season_labels(series.times, series.frequency, length)).gather(order)
             short = labels.str.replace(r"([A-Z][a-z]{2})[a-z]+", "$1")
             frame = pl.DataFrame({"when": short, "effect": season.effects[order]})
             return frame.with_row_index("place")

@@ -10,11 +10,11 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from penumbral.forecasting.forecast.result import SeriesForecast
+from penumbral.forecasting.forecast.record import SeriesForecast
+from penumbral.forecasting.forecast.views.findings import finding_tables
 from penumbral.forecasting.metrics import in_sample_errors
 from penumbral.forecasting.models.interface import Model
-from penumbral.forecasting.models.published.rule_fit import RuleFit
-from penumbral.forecasting.views.forecast.findings import finding_tables
+from penumbral.forecasting.models.published.model import RuleFit
 from penumbral.forecasting.views.words import decimals_for
 from penumbral.render.document import Table
 

@@ -3,8 +3,8 @@
 import altair as alt
 import polars as pl
 
-from penumbral.forecasting.backtest.saved_result import SavedResult
-from penumbral.forecasting.views.backtest.saved import labels, step_table
+from penumbral.forecasting.backtest.record import SavedRecord
+from penumbral.forecasting.backtest.views.saved import labels, step_table
 from penumbral.forecasting.views.timeline import (
     ACTUAL,
     Line,
@@ -24,14 +24,14 @@ _BAND_COLOURS = ("#a9d0ea", "#d9eaf6")
 """For the two narrowest ranges; wider ones are in the table."""
 
 
-def main_figure(result: SavedResult) -> Figure:
+def main_figure(result: SavedRecord) -> Figure:
     """Return the chart of the last series: the total, where the forecast has one."""
     last = len(result.ids) - 1
     figure = _figure(result, [last], result.ids[last:])
     return Figure(figure.title, figure.chart, {"points": figure.data["points"].drop(CHOICE)})
 
 
-def sections(result: SavedResult) -> list[Section]:
+def sections(result: SavedRecord) -> list[Section]:
     places = spaced(len(result.ids), _SERIES).tolist()
     return [
         Section(
@@ -45,7 +45,7 @@ def sections(result: SavedResult) -> list[Section]:
     ]
 
 
-def _figure(result: SavedResult, places: list[int], ids: pl.Series) -> Figure:
+def _figure(result: SavedRecord, places: list[int], ids: pl.Series) -> Figure:
     title = value_title(ids, [result.unit])
     table, (saved, _, naive) = result.chosen.table, labels(result)
     x, levels = time_axis(table), result.levels[: len(_BAND_COLOURS)]
@@ -73,7 +73,7 @@ def _figure(result: SavedResult, places: list[int], ids: pl.Series) -> Figure:
     )
 
 
-def _points(result: SavedResult, place: int, levels: tuple[float, ...]) -> pl.DataFrame:
+def _points(result: SavedRecord, place: int, levels: tuple[float, ...]) -> pl.DataFrame:
     """Return the scored steps, after twice as many of the values before them."""
     bounds = {
         f"{end}{at}": f"forecast-{side}-{level}"

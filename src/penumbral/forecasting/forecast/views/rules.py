@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import polars as pl
 
 from penumbral.errors import counted
-from penumbral.forecasting.forecast.result import SeriesForecast
+from penumbral.forecasting.forecast.record import SeriesForecast
 from penumbral.forecasting.models.auto.findings import Findings, Rule
 from penumbral.forecasting.views.words import decimals_for, difference, step_noun, steps_text
 from penumbral.render.document import Table

@@ -4,11 +4,11 @@ import altair as alt
 import numpy as np
 import polars as pl
 
-from penumbral.forecasting.forecast.result import ForecastResult, SeriesForecast
+from penumbral.forecasting.forecast.record import ForecastRecord, SeriesForecast
+from penumbral.forecasting.forecast.views.model_charts import model_figures, model_tables
+from penumbral.forecasting.forecast.views.summary import series_summary
+from penumbral.forecasting.forecast.views.tables import forecast_table
 from penumbral.forecasting.runs import Runs
-from penumbral.forecasting.views.forecast.model_charts import model_figures, model_tables
-from penumbral.forecasting.views.forecast.summary import series_summary
-from penumbral.forecasting.views.forecast.tables import forecast_table
 from penumbral.forecasting.views.timeline import (
     ACTUAL,
     Line,
@@ -42,11 +42,11 @@ _BAND_COLOURS = ("#a9d0ea", "#d9eaf6", "#edf5fb")
 _BINS = 24
 
 
-def main_figure(result: ForecastResult) -> Figure:
+def main_figure(result: ForecastRecord) -> Figure:
     return _outlook(result, [result.series()]) if len(result.ids) == 1 else _panels(result)
 
 
-def sections(result: ForecastResult) -> list[Section]:
+def sections(result: ForecastRecord) -> list[Section]:
     shown = _foremost(result, _CHOICES)
     figures = _figures(result, shown)
     while len(shown) > 1 and (cells := sum(figure.cells for figure in figures)) > _CELLS:
@@ -64,11 +64,11 @@ def sections(result: ForecastResult) -> list[Section]:
     ]
 
 
-def _figures(result: ForecastResult, shown: list[SeriesForecast]) -> list[Figure]:
+def _figures(result: ForecastRecord, shown: list[SeriesForecast]) -> list[Figure]:
     return [_outlook(result, shown), *model_figures(result, shown)]
 
 
-def _foremost(result: ForecastResult, most: int) -> list[SeriesForecast]:
+def _foremost(result: ForecastRecord, most: int) -> list[SeriesForecast]:
     """Return the total, then the series most at risk or, without a capacity, the largest."""
     keys = [-np.nansum(np.abs(result.prediction.mean), axis=1)]
     if result.capacity:
@@ -78,7 +78,7 @@ def _foremost(result: ForecastResult, most: int) -> list[SeriesForecast]:
     return [result.series(place) for place in [*range(parts, len(result.ids)), *places.tolist()]]
 
 
-def _which(result: ForecastResult) -> str:
+def _which(result: ForecastRecord) -> str:
     return "series most at risk" if result.capacity else "largest series"
 
 
@@ -104,7 +104,7 @@ def _points(series: SeriesForecast, *, with_limit: bool) -> pl.DataFrame:
     return in_shown_units(points, series.unit)
 
 
-def _bands(result: ForecastResult, x: alt.X, title: str) -> list[alt.Chart]:
+def _bands(result: ForecastRecord, x: alt.X, title: str) -> list[alt.Chart]:
     """Shade the ranges, the widest first. One step has no width to fill, so it gets bars."""
     shade = alt.Chart().mark_area() if result.h > 1 else alt.Chart().mark_bar(size=14)
     colours = _BAND_COLOURS[: len(result.prediction.levels)]
@@ -117,7 +117,7 @@ def _bands(result: ForecastResult, x: alt.X, title: str) -> list[alt.Chart]:
     return bands[::-1]
 
 
-def _chart(result: ForecastResult, x: alt.X, title: str) -> alt.LayerChart:
+def _chart(result: ForecastRecord, x: alt.X, title: str) -> alt.LayerChart:
     lines = [ACTUAL, Line("forecast", "Forecast", BLUE, width=2.25)]
     titles, keys = {line.field: line.label for line in lines}, []
     for band, level in enumerate(_levels(result.prediction.levels)):
@@ -134,7 +134,7 @@ def _chart(result: ForecastResult, x: alt.X, title: str) -> alt.LayerChart:
     return alt.LayerChart(data=alt.NamedData("points"), layer=layers)
 
 
-def _outlook(result: ForecastResult, shown: list[SeriesForecast]) -> Figure:
+def _outlook(result: ForecastRecord, shown: list[SeriesForecast]) -> Figure:
     table = result.chosen.table
     ranges = "A value should fall inside an 80% range about 8 times in 10, and so on."
     return Figure(
@@ -151,7 +151,7 @@ def _outlook(result: ForecastResult, shown: list[SeriesForecast]) -> Figure:
     )
 
 
-def _panels(result: ForecastResult) -> Figure:
+def _panels(result: ForecastRecord) -> Figure:
     shown = _foremost(result, min(_PANELS, max(_PANEL_STEPS // result.h, 1)))
     header = alt.Header(title=None, labelExpr=label_from("names"), labelPadding=4)
     chart = (
@@ -178,7 +178,7 @@ def _panels(result: ForecastResult) -> Figure:
     )
 
 
-def _changes(result: ForecastResult) -> Figure:
+def _changes(result: ForecastRecord) -> Figure:
     """Count all series by how their forecast differs from as many of their latest values."""
     table, rows = result.chosen.table, result.chosen.rows
     starts, stops = table.offsets[rows, None], table.offsets[rows + 1, None]

@@ -6,10 +6,10 @@ import numpy as np
 import polars as pl
 
 from penumbral.errors import counted
-from penumbral.forecasting.forecast.result import SeriesForecast
+from penumbral.forecasting.forecast.record import SeriesForecast
+from penumbral.forecasting.forecast.views.rules import rule_sentences
 from penumbral.forecasting.models.auto.findings import Findings, Season
-from penumbral.forecasting.models.published.rule_fit import RuleFit
-from penumbral.forecasting.views.forecast.rules import rule_sentences
+from penumbral.forecasting.models.published.model import RuleFit
 from penumbral.forecasting.views.words import (
     amount,
     decimals_for,
@@ -77,7 +77,12 @@ def finding_tables(series: SeriesForecast, findings: Findings) -> list[Table]:
     for season in findings.seasons:
         title = season_name(season.length, series.frequency).capitalize()
         effects = season.effects * (100 if season.multiplicative else 1)
-        frame = pl.DataFrame({"when": season_labels(series, season.length), "effect": effects})
+        frame = pl.DataFrame(
+            {
+                "when": season_labels(series.times, series.frequency, season.length),
+                "effect": effects,
+            }
+        )
         header = ["when", "effect %" if season.multiplicative else "effect"]
         tables.append(Table(title, frame, 1 if season.multiplicative else digits, header=header))
     if findings.holidays:
@@ -91,7 +96,7 @@ def _change(size: float, series: SeriesForecast) -> str:
 
 
 def _season(series: SeriesForecast, season: Season) -> str:
-    labels = season_labels(series, season.length)
+    labels = season_labels(series.times, series.frequency, season.length)
 
     def effect(place: int) -> str:
         size = float(season.effects[place])

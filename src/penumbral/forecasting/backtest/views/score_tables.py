@@ -1,11 +1,12 @@
 """The tables of measures, for a backtest and for a saved forecast alike."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import polars as pl
 
-from penumbral.forecasting.backtest.scores import ScoredResult
+from penumbral.forecasting.backtest.record import ScoredRecord
 from penumbral.forecasting.views.words import decimals_for
 from penumbral.render.document import Table
 
@@ -30,14 +31,14 @@ _TEST = (
 _WINS = "The last column is the percentage of series on which MAE is below both naive ones."
 
 
-def score_tables(result: ScoredResult, names: Sequence[str]) -> list[Table]:
+def score_tables(result: ScoredRecord, names: Sequence[str]) -> list[Table]:
     """Return the measures of each series and model, after their means if there are many series."""
 
     def table(title: str, frame: pl.DataFrame, *captions: str) -> Table:
         if result.unit.is_percentage:
             frame = frame.with_columns(pl.col("mae", "rmse") * result.unit.scale)
             captions += ("MAE and RMSE are in percentage points.",)
-        return _table(title, _named(frame, names), " ".join(captions))
+        return _table(title, _named(result, frame, names), " ".join(captions))
 
     scores, test = result.table().drop("windows"), [_TEST] * ("dm" in result.scores)
     if len(result.ids) == 1:
@@ -48,6 +49,11 @@ def score_tables(result: ScoredResult, names: Sequence[str]) -> list[Table]:
     ]
 
 
+def score_payload(result: ScoredRecord) -> dict[str, Any]:
+    overview = {"overview": result.overview()} if len(result.chosen) > 1 else {}
+    return {"scores": result.table(), **overview}
+
+
 def bound_titles(levels: Sequence[float]) -> dict[str, str]:
     """Return the readers' titles for the columns of a forecast's ranges."""
     sides = {"lo": "low", "hi": "high"}
@@ -56,10 +62,10 @@ def bound_titles(levels: Sequence[float]) -> dict[str, str]:
     }
 
 
-def _named(frame: pl.DataFrame, names: Sequence[str]) -> pl.DataFrame:
+def _named(result: ScoredRecord, frame: pl.DataFrame, names: Sequence[str]) -> pl.DataFrame:
     """Call the models as the sentences do. Without a season, the naive forecasts are one."""
     place = np.arange(frame.height) % len(names)
-    is_twin = (place == len(names) - 1) & (names[-1] == names[-2])
+    is_twin = (place == len(names) - 1) & (result.lineup.seasonal.season == 1)
     return frame.with_columns(model=pl.Series(names).gather(place)).filter(~is_twin)
 
 

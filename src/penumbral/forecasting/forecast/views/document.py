@@ -6,17 +6,17 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from penumbral.forecasting.forecast.result import ForecastResult, SeriesForecast
-from penumbral.forecasting.views.forecast.overview import (
+from penumbral.forecasting.forecast.record import ForecastRecord, SeriesForecast
+from penumbral.forecasting.forecast.views.overview import (
     NAMED_SERIES,
     many_summary,
     risk_table,
     stopped_table,
 )
-from penumbral.forecasting.views.forecast.rules import rule_tables
-from penumbral.forecasting.views.forecast.steps import order_table, step_payload, step_tables
-from penumbral.forecasting.views.forecast.summary import series_summary
-from penumbral.forecasting.views.forecast.tables import forecast_table, totals_table
+from penumbral.forecasting.forecast.views.rules import rule_tables
+from penumbral.forecasting.forecast.views.steps import order_table, step_payload, step_tables
+from penumbral.forecasting.forecast.views.summary import series_summary
+from penumbral.forecasting.forecast.views.tables import forecast_table, totals_table
 from penumbral.forecasting.views.words import title_of
 from penumbral.render.document import Document, Table
 
@@ -24,7 +24,7 @@ FORMAT = 1
 """The version of the JSON object, which ``backtest`` reads back."""
 
 
-def describe(result: ForecastResult) -> Document:
+def describe(result: ForecastRecord) -> Document:
     """Return the forecast in words and tables."""
     count = len(result.chosen)
     behind = [*_order_tables(result), *rule_tables(result.sample(), named=count > 1)]
@@ -51,7 +51,7 @@ def describe(result: ForecastResult) -> Document:
     return Document(title, many_summary(result), tables, steps)
 
 
-def payload(result: ForecastResult) -> dict[str, Any]:
+def payload(result: ForecastRecord) -> dict[str, Any]:
     """Return the forecasts and totals, and for a sample of the series what the model found."""
     found = {
         "format": FORMAT,
@@ -69,7 +69,7 @@ def payload(result: ForecastResult) -> dict[str, Any]:
     return found
 
 
-def _order_tables(result: ForecastResult) -> list[Table]:
+def _order_tables(result: ForecastRecord) -> list[Table]:
     """Return the errors at each order, if several were asked for, for a sample of the series."""
     if not result.other_orders:
         return []
@@ -84,7 +84,7 @@ def _order_tables(result: ForecastResult) -> list[Table]:
     return [replace(tables[0], frame=frame, header=["series", *tables[0].titles])]
 
 
-def _stepped(result: ForecastResult) -> list[SeriesForecast]:
+def _stepped(result: ForecastRecord) -> list[SeriesForecast]:
     return [result.series(place) for place in range(len(result.chosen) if result.steps else 0)]
 
 

@@ -4,9 +4,9 @@ import numpy as np
 import polars as pl
 
 from penumbral.arrays import Floats
-from penumbral.forecasting.forecast.result import ForecastResult
-from penumbral.forecasting.views.forecast.rules import table_sentences
-from penumbral.forecasting.views.forecast.summary import chance_text, total_summary
+from penumbral.forecasting.forecast.record import ForecastRecord
+from penumbral.forecasting.forecast.views.rules import table_sentences
+from penumbral.forecasting.forecast.views.summary import chance_text, total_summary
 from penumbral.forecasting.views.words import capacity_text, step_noun, steps_text, when
 from penumbral.render.document import Table
 from penumbral.render.sentences import joined
@@ -17,7 +17,7 @@ NAMED_SERIES = 30  # A sentence names all of so many series. Of more, it points 
 LIKELY, POSSIBLE = 0.5, 0.1  # The chances above which a series is named as at risk.
 
 
-def many_summary(result: ForecastResult) -> list[str]:
+def many_summary(result: ForecastRecord) -> list[str]:
     """Say what to expect of many series, and how the model did on a sample of them."""
     count, frequency = len(result.chosen) - result.has_total, result.chosen.table.frequency
     firsts = result.chosen.table.time_column(np.unique(result.future[:, 0]))
@@ -41,7 +41,7 @@ def _all_named(names: list[str], table: str) -> str:
     return joined(names, len(names)) if names else ""
 
 
-def _stopped(result: ForecastResult) -> list[str]:
+def _stopped(result: ForecastRecord) -> list[str]:
     if not result.steps_behind.any():
         return []
     rows, frequency = stopped_table(result).frame.rows(), result.chosen.table.frequency
@@ -51,7 +51,7 @@ def _stopped(result: ForecastResult) -> list[str]:
     ]
 
 
-def stopped_table(result: ForecastResult) -> Table:
+def stopped_table(result: ForecastRecord) -> Table:
     """Return the series that ended before the others, with their last times."""
     table, places = result.chosen.table, np.flatnonzero(result.steps_behind)
     ends = table.time_column(table.ends[result.chosen.rows[places]])
@@ -59,7 +59,7 @@ def stopped_table(result: ForecastResult) -> Table:
     return Table(STOPPED_TITLE, pl.DataFrame([result.ids.gather(places), ends]), header=header)
 
 
-def _at_risk(result: ForecastResult) -> list[str]:
+def _at_risk(result: ForecastRecord) -> list[str]:
     if result.capacity is None:
         return []
     peaks, noun = _peaks(result), step_noun(result.chosen.table.frequency)
@@ -87,11 +87,11 @@ def _at_risk(result: ForecastResult) -> list[str]:
     return sentences
 
 
-def _peaks(result: ForecastResult) -> Floats:
+def _peaks(result: ForecastRecord) -> Floats:
     return np.fmax.reduce(result.chances, axis=1)
 
 
-def risk_table(result: ForecastResult) -> Table:
+def risk_table(result: ForecastRecord) -> Table:
     """Return each series that has a capacity, those most likely to exceed it first."""
     table, chances = result.chosen.table, result.chances
     worst = np.nan_to_num(chances, nan=-1).argmax(axis=1)
@@ -113,7 +113,7 @@ def risk_table(result: ForecastResult) -> Table:
     )
 
 
-def _skewed(result: ForecastResult) -> list[str]:
+def _skewed(result: ForecastRecord) -> list[str]:
     excess = result.prediction.spread.total_excess[: len(result.chosen) - result.has_total]
     adds_up = [not unit.is_percentage for unit in result.chosen.units[: len(excess)]]
     skewed = np.flatnonzero((np.abs(excess) > 0) & adds_up)
@@ -127,7 +127,7 @@ def _skewed(result: ForecastResult) -> list[str]:
     ]
 
 
-def _track_record(result: ForecastResult) -> list[str]:
+def _track_record(result: ForecastRecord) -> list[str]:
     sample = result.sample()
     among = "series" if len(sample) == len(result.chosen) else "sampled series"
     checks = [series.check for series in sample[: len(sample) - result.has_total] if series.check]

@@ -7,11 +7,11 @@ import numpy as np
 import polars as pl
 
 from penumbral.forecasting.forecast.recent import RecentCheck
-from penumbral.forecasting.forecast.result import ForecastResult, SeriesForecast
-from penumbral.forecasting.models.published.rule_fit import RuleFit
-from penumbral.forecasting.views.forecast.findings import finding_tables
-from penumbral.forecasting.views.forecast.season_charts import season_figures
-from penumbral.forecasting.views.forecast.split_chart import split_figure
+from penumbral.forecasting.forecast.record import ForecastRecord, SeriesForecast
+from penumbral.forecasting.forecast.views.findings import finding_tables
+from penumbral.forecasting.forecast.views.season_charts import season_figures
+from penumbral.forecasting.forecast.views.split_chart import split_figure
+from penumbral.forecasting.models.published.model import RuleFit
 from penumbral.forecasting.views.timeline import (
     Line,
     comparison,
@@ -38,7 +38,7 @@ _FITTED_POINTS = 150
 _RULES = 8
 
 
-def model_figures(result: ForecastResult, shown: list[SeriesForecast]) -> list[Figure]:
+def model_figures(result: ForecastRecord, shown: list[SeriesForecast]) -> list[Figure]:
     """Return the figures that explain the forecasts, with a choice for each series."""
     table, title = result.chosen.table, value_title(result.ids, result.chosen.units)
     explained = any(series.findings for series in shown)
@@ -52,8 +52,7 @@ def model_figures(result: ForecastResult, shown: list[SeriesForecast]) -> list[F
             for check in checks
         }
         points = by_choice([_tested(series, list(naive)) for series in shown])
-        in_units = value_title(result.ids, result.chosen.units)
-        figures.append(tested_figure(table, points, "Model", naive, in_units))
+        figures.append(tested_figure(table, points, "Model", naive, title))
     return figures
 
 
@@ -94,7 +93,7 @@ def _tested(series: SeriesForecast, naive_fields: list[str]) -> pl.DataFrame | N
     return in_shown_units(points, series.unit)
 
 
-def _fitted(result: ForecastResult, shown: list[SeriesForecast]) -> Figure:
+def _fitted(result: ForecastRecord, shown: list[SeriesForecast]) -> Figure:
     frames = [
         in_shown_units(
             pl.DataFrame({"time": series.times, "actual": series.values, "fitted": series.fitted}),
@@ -126,7 +125,7 @@ def _outlines(fit: RuleFit) -> pl.DataFrame:
     return pl.DataFrame({**columns, "degree": np.array(heights)[corner]})
 
 
-def _sets(result: ForecastResult, shown: list[SeriesForecast]) -> Figure:
+def _sets(result: ForecastRecord, shown: list[SeriesForecast]) -> Figure:
     fits = [series.rule_fit for series in shown if series.rule_fit]
     value = alt.X(
         "value:Q",

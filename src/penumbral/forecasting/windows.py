@@ -1,14 +1,14 @@
 """Rolling origins: each window is forecast by a model that is fitted to its past alone."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from penumbral.arrays import Floats
-from penumbral.forecasting.backtest.shared_fits import SharedFits
 from penumbral.forecasting.intervals.prediction import Prediction
 from penumbral.forecasting.models.histories import Histories, Positions
 from penumbral.forecasting.models.interface import Forecasts, Model
@@ -20,6 +20,35 @@ _USUAL_WINDOWS = 20
 """The most windows that a series gets unasked."""
 _USUAL_REFITTED_POINTS = 5_000_000
 """Unasked, a series' windows take in no more points than this between them."""
+_MOST_CUTOFFS = 6
+"""How often a model learns from a whole table in one backtest."""
+
+
+@dataclass(frozen=True, eq=False)
+class TableFits:
+    """Models fitted to all series of a table, each on what came before one of the ``cutoffs``."""
+
+    cutoffs: NDArray[Any] = field(default_factory=lambda: np.empty(0))
+    fits: Mapping[Model, Sequence[Model]] = field(default_factory=dict)
+
+    @classmethod
+    def before(
+        cls, origins: NDArray[Any], models: Sequence[Model], table: Histories, h: int
+    ) -> "TableFits":
+        """Spread the cutoffs over the times at which forecasts start."""
+        origins = np.unique(origins)
+        cutoffs = origins[:: max(-(-len(origins) // _MOST_CUTOFFS), 1)]
+        learners = [model for model in models if model.learns_across_series]
+        return cls(cutoffs, {m: [m.fit(table.before(at, h)) for at in cutoffs] for m in learners})
+
+    def latest(self, model: Model, pasts: Histories) -> Iterator[tuple[Positions, Model]]:
+        """Yield some of the pasts, with a fit that has seen nothing from their origins on."""
+        if model not in self.fits:
+            yield np.arange(len(pasts)), model
+            return
+        passed = np.searchsorted(self.cutoffs, pasts.times[pasts.stops - pasts.fed], "right")
+        for count in np.unique(passed).tolist():
+            yield np.flatnonzero(passed == count), (model, *self.fits[model])[count]
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,28 +62,13 @@ class Windows:
     origins: Positions
     counts: Positions
     h: int
-    shared: SharedFits
-    refit: bool
+    refit: bool = True
+    shared: TableFits = field(default_factory=TableFits)
 
     @classmethod
-    def of(
-        cls,
-        series: Histories,
-        origins: Positions,
-        counts: Positions,
-        h: int,
-        table: Histories,
-        refit: bool = True,
-    ) -> "Windows":
-        """Return the windows of some series. A model may learn from the past of all ``table``."""
-        runs = Runs.of_lengths(counts)
-        fitted_at = series.times[runs.each(origins) + h * refit * runs.places]
-        return cls(series, origins, counts, h, SharedFits.before(fitted_at, table, h), refit)
-
-    @classmethod
-    def last(cls, series: Histories, counts: Positions, h: int, table: Histories) -> "Windows":
+    def last(cls, series: Histories, counts: Positions, h: int) -> "Windows":
         """Return the windows that end where each series does."""
-        return cls.of(series, series.stops - counts * h, counts, h, table)
+        return cls(series, series.stops - counts * h, counts, h)
 
     def __getitem__(self, chosen: slice | Positions) -> Self:
         origins, counts = self.origins[chosen], self.counts[chosen]
@@ -68,6 +82,11 @@ class Windows:
     def firsts(self) -> Positions:
         """The row of each series' first window."""
         return self._runs.offsets[:-1]
+
+    @property
+    def fitted_at(self) -> NDArray[Any]:
+        """For each window, the first time that its fit must not have seen."""
+        return self.series.times[self.pasts.stops - self.pasts.fed]
 
     @cached_property
     def pasts(self) -> Histories:
@@ -98,7 +117,7 @@ class Windows:
         levels = levels if model.has_ranges else ()
         pasts, intervals, done = self.pasts, bool(levels) or (chances and model.has_ranges), 0
         made = Forecasts.blank(pasts, intervals=intervals)
-        for rows, fitted in self.shared.by_cutoff(model, pasts):
+        for rows, fitted in self.shared.latest(model, pasts):
             share = within(progress, done, done + len(rows), len(pasts))
             made.put(rows, fitted.predict(pasts[rows], intervals=intervals, progress=share))
             done += len(rows)

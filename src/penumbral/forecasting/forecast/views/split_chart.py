@@ -3,8 +3,8 @@
 import altair as alt
 import polars as pl
 
-from penumbral.forecasting.forecast.result import SeriesForecast
-from penumbral.forecasting.views.forecast.rules import split_frame
+from penumbral.forecasting.forecast.record import SeriesForecast
+from penumbral.forecasting.forecast.views.rules import split_frame
 from penumbral.forecasting.views.timeline import Line, hover_layer, line_layers, time_axis
 from penumbral.render.charts.parts import Figure, by_choice
 from penumbral.render.charts.style import BLUE, HEIGHT, MUTED, ORANGE

@@ -7,8 +7,8 @@ import numpy as np
 
 from penumbral.arrays import Floats
 from penumbral.errors import Message, counted, option
-from penumbral.forecasting.forecast.result import SeriesForecast
-from penumbral.forecasting.views.forecast.findings import found_by_auto, found_by_rules
+from penumbral.forecasting.forecast.record import SeriesForecast
+from penumbral.forecasting.forecast.views.findings import found_by_auto, found_by_rules
 from penumbral.forecasting.views.words import (
     beside_naive,
     capacity_text,

@@ -4,8 +4,8 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from penumbral.forecasting.backtest.result import BacktestResult
-from penumbral.forecasting.views.backtest.document import labels
+from penumbral.forecasting.backtest.record import BacktestRecord
+from penumbral.forecasting.backtest.views.document import labels
 from penumbral.forecasting.views.timeline import tested_figure, value_title
 from penumbral.forecasting.views.words import in_shown_units
 from penumbral.render.charts.bars import bar_rows, bars
@@ -17,11 +17,11 @@ _MODELS = 18
 _SERIES, _SERIES_TIMES_MODELS = 100, 400
 
 
-def main_figure(result: BacktestResult) -> Figure:
+def main_figure(result: BacktestRecord) -> Figure:
     title, errors = _errors(result)
-    own = len(errors) - 2
+    own = len(result.lineup.compared)
     kept = np.append(np.argsort(errors[:own], kind="stable")[:_MODELS], [own, own + 1])
-    kept = kept[: -1 if labels(result)[-1] == labels(result)[-2] else None]
+    kept = kept[: -1 if result.lineup.seasonal.season == 1 else None]
     kept = kept[np.argsort(errors[kept], kind="stable")]
     names = np.array(labels(result))[kept].tolist()
     number_format = ",.4r" if 1e-5 <= errors[kept].max() < 1e12 else ".4~g"
@@ -35,9 +35,9 @@ def main_figure(result: BacktestResult) -> Figure:
     )
 
 
-def sections(result: BacktestResult) -> list[Section]:
+def sections(result: BacktestRecord) -> list[Section]:
     _, errors = _errors(result)
-    own = len(errors) - 2
+    own = len(result.lineup.compared)
     naive = own + int(errors[own:].argmin())
     best = int(errors[:own].argmin()) if own else 1 - naive
     most = min(_SERIES, max(_SERIES_TIMES_MODELS // len(errors), 1))
@@ -56,7 +56,7 @@ def sections(result: BacktestResult) -> list[Section]:
     ]
 
 
-def _errors(result: BacktestResult) -> tuple[str, NDArray[np.float64]]:
+def _errors(result: BacktestRecord) -> tuple[str, NDArray[np.float64]]:
     """Return one error a model. Over many series it is scaled, so that no large one rules it."""
     overview = result.overview()
     if len(result.ids) > 1 and not overview["mase"].has_nulls():

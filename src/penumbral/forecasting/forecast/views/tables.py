@@ -6,12 +6,12 @@ import numpy as np
 import polars as pl
 
 from penumbral.forecasting.checks import all_whole
-from penumbral.forecasting.forecast.result import ForecastResult
+from penumbral.forecasting.forecast.record import ForecastRecord
 from penumbral.forecasting.views.words import capacity_text, decimals_for, step_noun, steps_text
 from penumbral.render.document import Table
 
 
-def forecast_table(result: ForecastResult) -> Table:
+def forecast_table(result: ForecastRecord) -> Table:
     """Return a row for each series and step: its time, the forecast, any chance, the ranges."""
     frame, table, many = result.table(), result.chosen.table, len(result.chosen) > 1
     header = {"unique_id": "series", "ds": time_title(result), **_range_titles(result, "forecast")}
@@ -37,7 +37,7 @@ def forecast_table(result: ForecastResult) -> Table:
     )
 
 
-def totals_table(result: ForecastResult) -> Table | None:
+def totals_table(result: ForecastRecord) -> Table | None:
     """Return each series' total over the horizon, the sum of all first; None if none has one."""
     frame = result.totals_table().drop_nulls("total")
     if not frame.height:
@@ -49,14 +49,14 @@ def totals_table(result: ForecastResult) -> Table | None:
     return _in_units(shown, [name for name in frame.columns if name.startswith("total")], result)
 
 
-def time_title(result: ForecastResult) -> str:
+def time_title(result: ForecastRecord) -> str:
     table = result.chosen.table
     if not table.dated:
         return step_noun(table.frequency)
     return "time" if table.frequency.has_clock else "date"
 
 
-def _range_titles(result: ForecastResult, key: str) -> dict[str, str]:
+def _range_titles(result: ForecastRecord, key: str) -> dict[str, str]:
     return {
         f"{key}-{side}-{level}": f"{level}% {title}"
         for level in result.prediction.levels
@@ -64,14 +64,14 @@ def _range_titles(result: ForecastResult, key: str) -> dict[str, str]:
     }
 
 
-def _capacity_title(result: ForecastResult) -> str:
+def _capacity_title(result: ForecastRecord) -> str:
     if result.capacity is None or result.capacity.is_named:
         return "capacity"
     place = int(np.isnan(result.capacities).argmin())
     return capacity_text(result.capacities[place], result.chosen.units[place])
 
 
-def _in_units(shown: Table, amounts: list[str], result: ForecastResult) -> Table:
+def _in_units(shown: Table, amounts: list[str], result: ForecastRecord) -> Table:
     """Show percentages as such, counts with a decimal or two, and other values to four digits."""
     frame, units = shown.frame, result.chosen.units
     in_percent = [unit.is_percentage for unit in units]

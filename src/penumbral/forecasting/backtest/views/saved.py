@@ -1,13 +1,18 @@
 """The score of a saved forecast, in words and tables."""
 
 import math
+from typing import Any
 
 import numpy as np
 import polars as pl
 
-from penumbral.forecasting.backtest.saved_result import SavedResult
+from penumbral.forecasting.backtest.record import SavedRecord
+from penumbral.forecasting.backtest.views.score_tables import (
+    bound_titles,
+    score_payload,
+    score_tables,
+)
 from penumbral.forecasting.total import TOTAL
-from penumbral.forecasting.views.backtest.score_tables import bound_titles, score_tables
 from penumbral.forecasting.views.words import (
     beside_naive,
     decimals_for,
@@ -24,7 +29,7 @@ from penumbral.render.sentences import joined
 SAVED_LABEL = "saved forecast"
 
 
-def describe(result: SavedResult) -> Document:
+def describe(result: SavedRecord) -> Document:
     """Return how far off the forecast was, and each step beside what came."""
     ids = result.ids
     title = title_of("Score of the saved forecast", ids[0], result.origin)
@@ -35,12 +40,16 @@ def describe(result: SavedResult) -> Document:
     return Document(title, summary, [*score_tables(result, labels(result)), step_table(result)])
 
 
-def labels(result: SavedResult) -> list[str]:
+def payload(result: SavedRecord) -> dict[str, Any]:
+    return score_payload(result) | {"forecasts": result.forecasts()}
+
+
+def labels(result: SavedRecord) -> list[str]:
     frequency = result.chosen.table.frequency
-    return [SAVED_LABEL, *(naive_phrase(model, frequency) for model in result.naive)]
+    return [SAVED_LABEL, *(naive_phrase(model, frequency) for model in result.lineup.pair)]
 
 
-def step_table(result: SavedResult) -> Table:
+def step_table(result: SavedRecord) -> Table:
     """Return each step's forecast and ranges beside the value that came."""
     is_many, bounds = len(result.ids) > 1, pl.col("^forecast-.*$")
     error = (pl.col("forecast") - pl.col("y")).alias("error")
@@ -59,7 +68,7 @@ def step_table(result: SavedResult) -> Table:
     )
 
 
-def _one_series(result: SavedResult) -> list[str]:
+def _one_series(result: SavedRecord) -> list[str]:
     (error, *naive), unit = result.scores["mae"][0], result.unit
     verdict = f"The saved forecast was off by {difference(error, unit)} on average"
     if not math.isnan(naive[0]):
@@ -71,7 +80,7 @@ def _one_series(result: SavedResult) -> list[str]:
     return [f"{verdict}.", *lean]
 
 
-def _many_series(result: SavedResult) -> list[str]:
+def _many_series(result: SavedRecord) -> list[str]:
     errors = result.scores["mae"]
     worst = int(np.where(result.ids == TOTAL, -1, errors[:, 0]).argmax())
     largest = difference(errors[worst, 0], result.unit)
@@ -84,7 +93,7 @@ def _many_series(result: SavedResult) -> list[str]:
     return [f"The saved forecast {beat}.", *verdicts]
 
 
-def _ranges(result: SavedResult) -> list[str]:
+def _ranges(result: SavedRecord) -> list[str]:
     if not result.levels:
         return []
     inside = (pl.col("y").is_between(f"forecast-lo-{v}", f"forecast-hi-{v}") for v in result.levels)
@@ -96,7 +105,7 @@ def _ranges(result: SavedResult) -> list[str]:
     ]
 
 
-def _stretch(result: SavedResult) -> str:
+def _stretch(result: SavedRecord) -> str:
     frequency, times = result.chosen.table.frequency, result.forecasts()["ds"].sort()
     came = int(result.points["row"].unique_counts().to_numpy().max())
     share = f"{came:,} of its" if came < result.forecast_steps else "its"

@@ -1,0 +1,1 @@
+"""The models as classes for one series, which also run inside scikit-learn and statsforecast."""
