@@ -19,7 +19,7 @@ def test_a_family_is_found_by_its_own_name(family):
 @pytest.mark.parametrize(
     ("name", "q", "said"),
     [
-        ("neutrosophic", None, "not a family"),
+        ("hesitant", None, "not a family"),
         (3, None, "not a family"),
         ("q-rung", None, "needs its power"),
         ("q-rung", 0.5, "at least 1"),

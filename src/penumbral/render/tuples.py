@@ -17,6 +17,6 @@ def tuples_table(title: str, sets: FuzzyArray, *, corner: str = "item") -> Table
         for at, column in enumerate(zip(sets.cells.swapaxes(0, 1), sets.known.T, strict=True))
     }
     frame = pl.DataFrame({"name": sets.items, **columns}).cast(pl.String)
-    degrees = ", ".join(degree.replace("_", "-") for degree in family.degrees)
+    degrees = ", ".join(family.degree_names)
     caption = f"Each cell is {family}: ({degrees}{'; radius' * family.circular})."
     return Table(title, frame, caption=caption, header=[corner, *sets.criteria])

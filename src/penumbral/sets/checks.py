@@ -48,6 +48,8 @@ def check_cells(cells: Floats, family: Family, place: Place) -> None:
                 f"{place(item, criterion)} is only partly given: its {family.parts[part]} is "
                 "missing. Fill it in, or leave the whole cell blank if it is not known."
             )
+    if family.is_number:
+        return _check_corners(cells, family, place)
     tops = family.tops
     stray = (cells < -TOLERANCE) | (cells > tops + TOLERANCE)
     for item, criterion, part in np.argwhere(stray)[:1]:
@@ -60,6 +62,17 @@ def check_cells(cells: Floats, family: Family, place: Place) -> None:
         _check_ends(cells, family, place)
     if fault := _overfull(cells, family, place, "is"):
         raise InputError(f"{fault} Correct the cell{_wider_family(cells, family)}.")
+
+
+def projected(cells: Cells, family: Family) -> Cells:
+    """Return the cells, a row each, brought back into a family that they may have left."""
+    cells = cells.clip(0, family.tops)
+    if family.is_number:
+        return np.sort(cells, axis=-1)
+    if family.interval:
+        graded = family.layers[-1].stop
+        cells[:, :graded] = np.sort(family.layered(cells), axis=-2).reshape(len(cells), graded)
+    return _scaled_down(cells, family) if _is_constrained(family) else cells
 
 
 def check_result(cells: Floats, family: Family, place: Place, remedy: str) -> None:
@@ -77,6 +90,16 @@ def check_generated(cells: Floats, family: Family, place: Place, operator: Opera
     check_result(cells, family, place, remedy)
 
 
+def _check_corners(cells: Floats, family: Family, place: Place) -> None:
+    faulty = (np.diff(cells, prepend=0) < -TOLERANCE) | np.isinf(cells)
+    for item, criterion, _ in np.argwhere(faulty)[:1]:
+        written = ", ".join(f"{corner:g}" for corner in cells[item, criterion])
+        raise InputError(
+            f"{place(item, criterion)}: ({written}) is not a {family} number, whose corners are "
+            "at least 0 and never fall. Correct the cell."
+        )
+
+
 def _check_ends(cells: Floats, family: Family, place: Place) -> None:
     lower, upper = np.moveaxis(family.layered(cells), -2, 0)
     for item, criterion, is_phase, degree in np.argwhere(lower > upper + TOLERANCE)[:1]:
@@ -88,6 +111,8 @@ def _check_ends(cells: Floats, family: Family, place: Place) -> None:
 
 
 def _overfull(cells: Floats, family: Family, place: Place, verb: str) -> str | None:
+    if not _is_constrained(family):
+        return None
     sums = layer_sums(cells, family)[..., family.ends - 1 :: family.ends]
     for item, criterion, layer in np.argwhere(sums > 1 + TOLERANCE)[:1]:
         power = "" if family.q == 1 else f", each to the power {family.q:g},"
@@ -111,7 +136,14 @@ def _wider_family(cells: Floats, family: Family) -> str:
 
 def _outside(cells: Cells, family: Family) -> NDArray[np.bool_]:
     """Mark the cells that break their family's constraint."""
+    if not _is_constrained(family):
+        return np.zeros(cells.shape[:-1], dtype=bool)
     return layer_sums(cells, family).max(axis=-1) > 1 + TOLERANCE
+
+
+def _is_constrained(family: Family) -> bool:
+    """Say whether Σ degree^q may be at most 1."""
+    return not (family.neutrosophic or family.is_number)
 
 
 def _outside_by_rounding(cells: Cells, family: Family) -> NDArray[np.bool_]:

@@ -12,7 +12,7 @@ from penumbral.errors import InputError, option
 from penumbral.sets.aggregation import weighted_mean
 from penumbral.sets.cell_table import CellTable
 from penumbral.sets.family import MAX_RADIUS
-from penumbral.sets.operations import score
+from penumbral.sets.operations import score, score_worth
 
 _NO_CONFLICT = 1e-9
 """Below this, the conflict between criteria is only the rounding in correlations of 1."""
@@ -30,7 +30,9 @@ def information(sets: CellTable) -> Floats:
     r/√2 and 1 − r/√2. Unknown cells take no part. This form is Penumbral's own.
     """
     family, total = sets.family, np.zeros(len(sets.criteria))
-    for layer in family.layers:
+    family.check_degrees()
+    alone = [slice(at, at + 1) for at in range(family.layers[-1].stop)]
+    for layer in alone if family.neutrosophic else family.layers:
         total += _information(sets.cells[..., layer] ** family.q) / family.ends
     if family.circular:
         total += _information(sets.cells[..., -1:] / MAX_RADIUS)
@@ -63,7 +65,8 @@ def deviation(sets: CellTable) -> Floats:
     Measurements are first scaled to run from 0 to 1, so that no weight depends on a unit.
     """
     values, measured = _crisp_values(sets), sets.origin.measured
-    values = np.where([name in measured for name in sets.criteria], _stretched(values), values)
+    has_unit = [sets.family.is_number or name in measured for name in sets.criteria]
+    values = np.where(has_unit, _stretched(values), values)
     return np.sqrt(_means((values - _means(values)) ** 2))
 
 
@@ -88,7 +91,7 @@ def critic(sets: CellTable, cost: NDArray[np.bool_] | None) -> Floats:
 
 def _crisp_values(sets: CellTable) -> Floats:
     scores, measured = score(sets.cells, sets.family), sets.origin.measured
-    values = scores if len(sets.family.degrees) == 1 else (1 + scores) / 2
+    values = score_worth(scores, sets.family)
     for at, name in enumerate(sets.criteria):
         if name in measured:
             values[:, at] = measured[name]

@@ -26,7 +26,7 @@ _BLOCK_ROWS = 256
 """How many rows of a matrix are worked at a time, so that temporaries stay small."""
 
 
-def energy(sets: FuzzyArray, weights: Weights = None) -> Floats:
+def energy(sets: FuzzyArray, weights: Weights = None, *, hesitation: bool = False) -> Floats:
     """Return each item's information energy (Qu et al., Definition 10).
 
     .. math:: E(Y) = Σ_k w_k ⟨y_k, y_k⟩
@@ -37,6 +37,8 @@ def energy(sets: FuzzyArray, weights: Weights = None) -> Floats:
         The items.
     weights
         The criteria's weights, which are scaled to sum to 1. Without them each w_k is 1.
+    hesitation
+        Count π^q as one more coordinate, as Xu, Chen and Wu (2008) do.
 
     Returns
     -------
@@ -48,11 +50,15 @@ def energy(sets: FuzzyArray, weights: Weights = None) -> Floats:
     array([1.3125])
     """
     both = compared(sets, None)
-    return energies(weighted_points(both, criterion_weights(both, weights)))
+    return energies(weighted_points(both, criterion_weights(both, weights), hesitation))
 
 
 def raw_correlation(
-    sets: FuzzyArray, other: FuzzyArray | None = None, weights: Weights = None
+    sets: FuzzyArray,
+    other: FuzzyArray | None = None,
+    weights: Weights = None,
+    *,
+    hesitation: bool = False,
 ) -> Floats:
     """Return the correlation Δ of each pair, before scaling (Qu et al., Definition 11).
 
@@ -64,6 +70,8 @@ def raw_correlation(
         The items of the rows, and of the columns. Default for the columns: ``sets`` again.
     weights
         The criteria's weights, which are scaled to sum to 1. Without them each w_k is 1.
+    hesitation
+        Count π^q as one more coordinate, as Xu, Chen and Wu (2008) do.
 
     Returns
     -------
@@ -76,7 +84,7 @@ def raw_correlation(
            [0.5, 1. ]])
     """
     both = compared(sets, other)
-    points = weighted_points(both, criterion_weights(both, weights))
+    points = weighted_points(both, criterion_weights(both, weights), hesitation)
     return _products(points[: len(sets)], None if other is None else points[len(sets) :])
 
 
@@ -85,6 +93,8 @@ def correlation(
     other: FuzzyArray | None = None,
     weights: Weights = None,
     coefficient: str | Formula = "geometric",
+    *,
+    hesitation: bool = False,
 ) -> Floats:
     """Return the correlation coefficient of each pair (Qu et al., Definitions 12 to 15).
 
@@ -101,6 +111,8 @@ def correlation(
         The criteria's weights, which are scaled to sum to 1. Without them each w_k is 1.
     coefficient
         ``geometric``, ``max``, or your own function of the arrays Δ, E and E′.
+    hesitation
+        Count π^q as one more coordinate, as Xu, Chen and Wu (2008) do.
 
     Returns
     -------
@@ -114,7 +126,7 @@ def correlation(
            [0.5, 1. ]])
     """
     both = compared(sets, other)
-    points = weighted_points(both, criterion_weights(both, weights))
+    points = weighted_points(both, criterion_weights(both, weights), hesitation)
     check_energy(both, points)
     right = None if other is None else points[len(sets) :]
     return coefficient_matrix(points[: len(sets)], right, coefficient)
@@ -130,9 +142,9 @@ def compared(sets: FuzzyArray, other: FuzzyArray | None) -> FuzzyArray:
     return stacked(sets, other)
 
 
-def weighted_points(sets: FuzzyArray, weights: Floats) -> Floats:
+def weighted_points(sets: FuzzyArray, weights: Floats, hesitation: bool = False) -> Floats:
     """Return one row an item, such that the dot product of two rows is their correlation Δ."""
-    scaled = sets.filled().coordinates() * np.sqrt(weights)[:, None]
+    scaled = sets.filled().coordinates(hesitation) * np.sqrt(weights)[:, None]
     return scaled.reshape(len(sets), -1)
 
 

@@ -46,6 +46,8 @@ def cell_text(cell: Floats, family: Family, digits: int = 4) -> str:
     """
     if np.isnan(cell[0]):
         return "?"
+    if family.is_number:
+        return f"({', '.join(f'{round(corner, digits):.12g}' for corner in cell)})"
 
     def written(ends: Floats) -> str:
         numbers = ", ".join(f"{round(end, digits):.{digits + 1}g}" for end in ends)

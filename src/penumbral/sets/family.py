@@ -1,7 +1,7 @@
 """The families of fuzzy sets. A family is data: degrees, a power, ends, phases, a radius."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from numbers import Real
 from typing import Final
 
@@ -30,6 +30,12 @@ PAIR = (MEMBERSHIP, NON_MEMBERSHIP)
 """The degrees of the intuitionistic family and its powers."""
 TRIPLE = (MEMBERSHIP, ABSTINENCE, NON_MEMBERSHIP)
 """The degrees of the picture family and its powers."""
+TRIANGLE = ("l", "m", "u")
+"""The corners of a triangular fuzzy number: its least, its likeliest and its greatest value."""
+TRAPEZOID = ("a", "b", "c", "d")
+"""The corners of a trapezoidal one, which is fully possible from b to c."""
+NUMBERS: Final = {"triangular": TRIANGLE, "trapezoidal": TRAPEZOID}
+"""The families of fuzzy numbers, whose cells hold rising corners in place of degrees."""
 
 BASES: dict[str, tuple[tuple[str, ...], float | None]] = {
     "fuzzy": (SINGLE, 1),
@@ -42,7 +48,9 @@ BASES: dict[str, tuple[tuple[str, ...], float | None]] = {
 }
 """Each plain family's degrees and power; ``None`` where the user gives the power."""
 
-_PREFIX_WORDS = ("complex", "circular", "interval", "valued")
+_NAMED = BASES | {"fermatean": (PAIR, 3), "neutrosophic": (TRIPLE, 1)}
+_NAMED |= {name: (corners, 1) for name, corners in NUMBERS.items()}
+_PREFIX_WORDS = ("complex", "circular", "interval", "single", "valued")
 """The words of a name that do not name its plain family. Papers say "interval-valued"."""
 
 
@@ -53,7 +61,7 @@ class Family:
     Parameters
     ----------
     degrees
-        Membership alone, with non-membership, or with abstinence too.
+        Membership alone, with non-membership, or with abstinence too; or a number's corners.
     q
         The power in the constraint, at least 1.
     complex
@@ -62,6 +70,11 @@ class Family:
         Whether each cell has a radius in [0, √2].
     interval
         Whether each degree and phase has a lower and an upper end.
+    neutrosophic
+        Whether the three degrees are truth, indeterminacy and falsity. Each is then free in
+        [0, 1], and indeterminacy counts against a cell as falsity does.
+    fermatean
+        Whether pairs with q = 3 go by that name. It changes nothing else.
 
     Examples
     --------
@@ -78,10 +91,18 @@ class Family:
     complex: bool = False
     circular: bool = False
     interval: bool = False
+    neutrosophic: bool = False
+    fermatean: bool = field(default=False, compare=False, repr=False)
 
     def __post_init__(self) -> None:
-        if self.degrees not in (SINGLE, PAIR, TRIPLE):
+        if self.degrees not in (SINGLE, PAIR, TRIPLE, *NUMBERS.values()):
             raise InputError(f"A family's degrees are {SINGLE}, {PAIR} or {TRIPLE}.")
+        if self.is_number and (self.q != 1 or self.complex or self.circular or self.interval):
+            raise InputError(
+                "A fuzzy number has only its corners: no power, phase, radius or ends."
+            )
+        if self.neutrosophic and (self.degrees != TRIPLE or self.q != 1):
+            raise InputError("A neutrosophic cell has three degrees, and no power.")
         possible = isinstance(self.q, Real) and 1 <= float(self.q) < math.inf
         if not possible or (self.degrees == SINGLE and self.q != 1):
             raise InputError(
@@ -113,12 +134,12 @@ class Family:
             return name if q is None else cls.named(name.name, q)
         words = str(name).casefold().replace("_", " ").replace("-", " ").split()
         base = "-".join(word for word in words if word not in _PREFIX_WORDS)
-        if base not in BASES:
+        if base not in _NAMED:
             raise InputError(
-                f"{name!r} is not a family. Choose from {', '.join(BASES)}, each with "
-                "'interval-', 'complex-' or 'circular-' before it if need be."
+                f"{name!r} is not a family. Choose from {', '.join(_NAMED)}; all but the last "
+                "two with 'interval-', 'complex-' or 'circular-' before it if need be."
             )
-        degrees, own_power = BASES[base]
+        degrees, own_power = _NAMED[base]
         power = (own_power or default_q) if q is None else q
         if power is None:
             raise InputError(f"The {base} family needs its power: add {option('q', 3)}, say.")
@@ -127,18 +148,42 @@ class Family:
                 f"The {base} family has the power {own_power}, not {power}. Leave out "
                 f"{option('q')}, or use the q-rung or t-spherical family."
             )
-        return cls(degrees, power, "complex" in words, "circular" in words, "interval" in words)
+        return cls(
+            degrees,
+            power,
+            "complex" in words,
+            "circular" in words,
+            "interval" in words,
+            base == "neutrosophic",
+            base == "fermatean",
+        )
 
     @property
     def name(self) -> str:
         """The name that ``named`` reads, without the power."""
         base = next(
             name
-            for name, (degrees, power) in BASES.items()
+            for name, (degrees, power) in _NAMED.items()
             if degrees == self.degrees and power in (self.q, None)
         )
+        if self.neutrosophic:
+            base = "neutrosophic"
+        elif self.fermatean and (self.degrees, self.q) == _NAMED["fermatean"]:
+            base = "fermatean"
         prefix = "interval-" * self.interval + "complex-" * self.complex
         return prefix + "circular-" * self.circular + base
+
+    @property
+    def is_number(self) -> bool:
+        """Whether a cell is a triangular or a trapezoidal number."""
+        return self.degrees in NUMBERS.values()
+
+    @property
+    def degree_names(self) -> tuple[str, ...]:
+        """What a reader calls the degrees."""
+        if self.neutrosophic:
+            return "truth", "indeterminacy", "falsity"
+        return tuple(degree.replace("_", "-") for degree in self.degrees)
 
     @property
     def parts(self) -> tuple[str, ...]:
@@ -175,11 +220,17 @@ class Family:
     @property
     def tops(self) -> Floats:
         """The greatest value of each part."""
-        return np.where(self.marks("radius"), MAX_RADIUS, 1.0)
+        return np.where(self.marks("radius"), MAX_RADIUS, math.inf if self.is_number else 1.0)
 
     def marks(self, *kinds: str) -> NDArray[np.bool_]:
-        """Mark the parts of these kinds, a degree's phase and ends together with it."""
-        kind_of_part = self.degrees * len(self.layers) + ("radius",) * self.circular
+        """Mark the parts of these kinds, a degree's phase and ends together with it.
+
+        Indeterminacy behaves as a non-membership, and each corner of a number as a membership.
+        """
+        own = (MEMBERSHIP,) * len(self.degrees) if self.is_number else self.degrees
+        if self.neutrosophic:
+            own = (MEMBERSHIP, NON_MEMBERSHIP, NON_MEMBERSHIP)
+        kind_of_part = own * len(self.layers) + ("radius",) * self.circular
         return np.array([kind in kinds for kind in kind_of_part])
 
     def layered(self, cells: Floats) -> Floats:
@@ -187,5 +238,14 @@ class Family:
         shape = (1 + self.complex, self.ends, len(self.degrees))
         return cells[..., : math.prod(shape)].reshape(*cells.shape[:-1], *shape)
 
+    def check_degrees(self) -> None:
+        """Refuse fuzzy numbers, for an operation that is defined on degrees."""
+        if self.is_number:
+            raise InputError(
+                f"This needs degrees of membership, and the cells are {self} numbers. Those can "
+                "be ranked, and joined by their arithmetic mean."
+            )
+
     def __str__(self) -> str:
-        return self.name if self.q in (1, 2) else f"{self.name} (q = {self.q:g})"
+        name = self.name
+        return f"{name} (q = {self.q:g})" if name.endswith(("q-rung", "t-spherical")) else name

@@ -158,7 +158,7 @@ class Measure:
         on the criteria that it has answered. Any other unknown cell takes its own array's mean.
         """
         if self.formula is not None:
-            return _coefficients(left, right, weights, self.formula)
+            return _coefficients(left, right, weights, self.formula, self.hesitation)
         return self._matrix(left, right, weights / weights.sum(), self._likeness(left.family))
 
     def distances(
@@ -253,17 +253,22 @@ def _by_own_metric(metric: Metric, pairs: Pairs) -> Floats:
 
 
 def _coefficients(
-    left: FuzzyArray, right: FuzzyArray | None, weights: Floats, formula: str | Formula
+    left: FuzzyArray,
+    right: FuzzyArray | None,
+    weights: Floats,
+    formula: str | Formula,
+    hesitation: bool,
 ) -> Floats:
-    theirs = weighted_points(left if right is None else right, weights)
+    theirs = weighted_points(left if right is None else right, weights, hesitation)
     if right is None:
         check_energy(left, theirs)
         return coefficient_matrix(theirs, None, formula)
     check_matrix_size(len(left), len(right))
-    own = weighted_points(left, weights) * left.known.repeat(len(left.family.parts), axis=1)
+    own = weighted_points(left, weights, hesitation)
+    own *= left.known.repeat(own.shape[1] // len(left.criteria), axis=1)
     check_energy(left, own)
     check_energy(right, theirs)
-    their_energy = left.known @ energies(theirs.reshape(right.cells.shape)).T
+    their_energy = left.known @ energies(theirs.reshape(*right.shape, -1)).T
     return scaled(own @ theirs.T, energies(own)[:, None], their_energy, formula, own.shape[1])
 
 

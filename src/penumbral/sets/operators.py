@@ -143,6 +143,8 @@ class Operator:
         ``weights`` has one a member, or one for each member's every cell.
         """
         self._check_members(cells)
+        if family.is_number and self == Operator():
+            return aggregation.weighted_mean(cells, weights)
         generator, logs = self._generator(), logarithms(cells, family, self.growing)
         if self.mean == "ordered":
             weights = aggregation.ordered_weights(cells, family, weights, self.positions)

@@ -100,9 +100,9 @@ def importance(sets: CellTable) -> Floats:
     .. math:: μ + π μ / (μ + ν) = μ / (μ + ν)
 
     That is the usual weight of a decision maker in intuitionistic TOPSIS. Here it takes degree^q,
-    summed over ends and phases, and where there is membership alone it is that membership.
+    summed over ends and phases, and in a family without such a pair it is the score.
     """
-    if len(sets.family.degrees) == 1:
+    if len(sets.family.degrees) == 1 or sets.family.is_number or sets.family.neutrosophic:
         return score(sets.cells, sets.family)
     raised = powers(sets.cells, sets.family)
     favour, against = (raised @ sets.family.marks(side) for side in (MEMBERSHIP, NON_MEMBERSHIP))
