@@ -127,6 +127,24 @@ class Background:
     multiple choice a row of 1 and 0 by ``answers``, or of NaN."""
 
 
+@dataclass(frozen=True, eq=False)
+class Judged:
+    """The experts' own answers on one criterion, before they were joined."""
+
+    items: "NDArray[np.intp]"
+    experts: "NDArray[np.intp]"
+    """Positions in ``Origin.experts``."""
+    cells: "NDArray[np.float64]"
+
+    def of_items(self, rows: "NDArray[np.intp]") -> "Judged":
+        import numpy as np
+
+        places = np.full(max(rows.max(initial=0), self.items.max(initial=0)) + 1, -1)
+        places[rows] = np.arange(len(rows))
+        kept = places[self.items] >= 0
+        return Judged(places[self.items[kept]], self.experts[kept], self.cells[kept])
+
+
 @dataclass(frozen=True, kw_only=True)
 class Origin:
     """The record of one reading. Data built in memory has the empty record."""
@@ -156,6 +174,8 @@ class Origin:
     """The user's own words, each with the parts of its cell. Weights may use them too."""
     experts: Mapping[str, float] = field(default_factory=dict)
     """The experts of a panel, each with a weight."""
+    judged: Mapping[str, Judged] = field(default_factory=dict, compare=False)
+    """By criterion, what each expert said, where the table was read for a ranking."""
     operator: Any = None
     """The ``Operator`` that joins a panel's judgements and weights; ``None`` for their mean."""
     layout: Mapping[str, object] = field(default_factory=dict)
@@ -208,6 +228,7 @@ class Origin:
             aside={name: values.gather(rows) for name, values in self.aside.items()},
             item_weights=None if self.item_weights is None else self.item_weights[rows],
             measured={name: values[rows] for name, values in self.measured.items()},
+            judged={name: answers.of_items(rows) for name, answers in self.judged.items()},
         )
 
 

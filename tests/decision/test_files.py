@@ -18,7 +18,7 @@ from tests.sets.samples import laptops, random_sets
 TERMS = "term,membership,non_membership\npoor,0.2,0.7\nfair,0.5,0.4\ngood,0.8,0.1\n"
 PANEL = (
     "supplier,expert,quality,price\n"
-    "Acme,Ann,good,fair\nAcme,Raj,fair,good\nBolt,Ann,Poor,poor\nBolt,Raj,good,\n"
+    "Acme,Ann,good,fair\nAcme,Raj,fair,good\nBolt,Ann,Poor,poor\nBolt,Raj,good,poor\n"
 )
 PANEL_CELLS = [[[0.7, 0.2], [0.6, 0.3]], [[0.4, 0.5], [0.2, 0.7]]]
 """With Ann counting twice as much as Raj."""

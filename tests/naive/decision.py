@@ -184,6 +184,28 @@ def todim(table, theta=1):
     )
 
 
+def promethee(table):
+    def flow(x, xs, less):
+        return sum(int(x > y) - int(x < y) for y in xs) * (-1 if less else 1) / (len(xs) - 1)
+
+    return table.sums(table.by_column(flow))
+
+
+def zhang_xu(table):
+    family = table.family
+
+    def distances(wanted):
+        def from_pole(cell, column, less):
+            pole = (max if wanted != less else min)(column, key=table.worth)
+            return algebra.distance("hamming", [cell], [pole], [1], family, hesitation=True)
+
+        return table.sums(table.by_column(from_pole, table.cells))
+
+    best, worst = distances(True), distances(False)
+    lags = [b / min(best) if min(best) else 1 + b / max(best) for b in best]
+    return [w / max(worst) - lag for lag, w in zip(lags, worst, strict=True)]
+
+
 METHODS = {
     "topsis": topsis,
     "weighted-average": aggregated(algebra.weighted_average),
@@ -197,6 +219,8 @@ METHODS = {
     "marcos": marcos,
     "copras": copras,
     "todim": todim,
+    "promethee": promethee,
+    "zhang-xu": zhang_xu,
 }
 
 

@@ -10,6 +10,8 @@ from penumbral.options.values import names, number, word
 DERIVATIONS: Final = ("entropy", "shannon", "critic", "std")
 """The ways to derive weights from the judgements themselves."""
 
+NORMALISATIONS: Final = ("vector", "minmax")
+"""How the textbook form of TOPSIS brings plain numbers to one scale."""
 _OTHER_NAMES = {"standard-deviation": "std", "sd": "std", "shannon-entropy": "shannon"}
 """What papers also call them."""
 

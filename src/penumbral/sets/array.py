@@ -273,7 +273,10 @@ class FuzzyArray(CellTable):
         cells = operations.converted(self.cells, self.family, family)
         remedy = f"Give {option('as_family')} a family with a higher power."
         check_result(cells, family, self._place, remedy)
-        return replace(self, cells=cells, family=family)
+        origin = (
+            self.origin if family.parts == self.family.parts else replace(self.origin, judged={})
+        )
+        return replace(self, cells=cells, family=family, origin=origin)
 
     def to_frame(self) -> Any:
         """Return one row a cell, which ``read_sets`` reads back: pandas if read from pandas.
@@ -510,7 +513,9 @@ class FuzzyArray(CellTable):
 
     def _derived(self, cells: Cells) -> "FuzzyArray":
         """New cells no longer stand for the answers and the measurements that were read."""
-        return replace(self, cells=cells, origin=replace(self.origin, questions=(), measured={}))
+        return replace(
+            self, cells=cells, origin=replace(self.origin, questions=(), measured={}, judged={})
+        )
 
     def _joined(self, other: "FuzzyArray", sign: str, cells: Cells) -> "FuzzyArray":
         if len(self) > 1 or self.items == other.items:

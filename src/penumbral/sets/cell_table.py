@@ -99,7 +99,7 @@ def stacked(sets: Sets, other: Sets | None) -> Sets:
         return sets
     other = comparable(sets, other, "The second array")
     cells = np.concatenate([sets.cells, other.cells])
-    origin = replace(sets.origin, measured={})
+    origin = replace(sets.origin, measured={}, judged={})
     return replace(sets, cells=cells, items=sets.items + other.items, origin=origin)
 
 

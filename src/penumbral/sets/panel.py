@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from penumbral.arrays import Floats
+from penumbral.arrays import Floats, Indices
 from penumbral.errors import InputError
 from penumbral.origin import Origin
 from penumbral.sets.aggregation import weighted_mean
@@ -47,3 +47,33 @@ def circles(cells: Cells, family: Family, weights: Floats, operator: Operator | 
     reach = np.max(gaps, axis=0) + (cells[..., -1] if family.circular else 0)
     radius = np.minimum(np.fmax.reduce(reach, axis=0), MAX_RADIUS)
     return np.concatenate([centre, radius[..., None]], axis=-1)
+
+
+def voices(places: Indices, experts: Indices, known: Floats, shares: Floats) -> Floats:
+    """Return each answer's weight. An expert who judges a cell twice still has one voice in it."""
+    _, voice = np.unique(places * (experts.max() + 1) + experts, return_inverse=True)
+    return known * shares[experts] / np.maximum(np.bincount(voice, known), 1)[voice]
+
+
+def joined(
+    answers: Floats,
+    places: Indices,
+    weights: Floats,
+    family: Family,
+    operator: Operator | None,
+    with_radius: bool,
+) -> tuple[Indices, Floats]:
+    """Return the distinct ``places``, and the cell that the answers at each one make."""
+    order = np.argsort(places, kind="stable")
+    distinct, starts, sizes = np.unique(places[order], return_index=True, return_counts=True)
+    # An ordered mean has a weight for each position, also where an expert gave no answer.
+    widths = np.maximum(sizes, len(operator.positions or ()) if operator else 0)
+    join = circles if with_radius else centres
+    cells = np.empty((len(distinct), answers.shape[1] + with_radius))
+    for width in np.unique(widths):
+        alike, members = np.flatnonzero(widths == width), np.arange(width)[:, None]
+        present = members < sizes[alike]
+        rows = order[starts[alike] + members * present]
+        panel = np.where(present[..., None], answers[rows], np.nan)
+        cells[alike] = join(panel, family, weights[rows], operator)
+    return distinct, cells

@@ -57,6 +57,14 @@ def sheet_names(upload: Upload) -> list[str]:
     return []
 
 
+def visible_sheets(upload: Upload) -> list[str]:
+    """List those of ``sheet_names`` that are not hidden."""
+    with suppress(BaseException):
+        book = _opened(upload.content, upload.name)
+        return [n for n in book.sheet_names if book.load_sheet(n, n_rows=0).visible == "visible"]
+    return []
+
+
 def _opened(content: bytes, name: str | None) -> fastexcel.ExcelReader:
     if content.startswith(b"PK"):
         check_archive(content, name)

@@ -4,9 +4,15 @@ import pytest
 from penumbral import Family, FuzzyArray, limits, rank
 from penumbral.decision.methods.table import METHODS
 from tests.naive import decision as naive
-from tests.sets.samples import WEIGHTS, every_family, random_sets
+from tests.sets.samples import FAMILIES, WEIGHTS, random_sets
 
 PAIRS = 30
+LATER_FAMILIES = [
+    "fermatean",
+    "neutrosophic",
+    "complex-circular-neutrosophic",
+    "interval-neutrosophic",
+]
 
 
 def better_then_worse(family):
@@ -23,7 +29,7 @@ def better_then_worse(family):
     return FuzzyArray.from_cells(np.concatenate([shrunk(signs < 0), shrunk(signs > 0)]), family)
 
 
-@every_family
+@pytest.mark.parametrize("family", [*FAMILIES, *map(Family.named, LATER_FAMILIES)], ids=str)
 def test_an_item_that_is_better_on_every_criterion_ranks_higher(family):
     sets = better_then_worse(family)
     fuzzy = FuzzyArray.from_cells(random_sets(family, 1, seed=2).cells, family)
@@ -33,6 +39,22 @@ def test_an_item_that_is_better_on_every_criterion_ranks_higher(family):
         outcomes = rank(sets, method=safe, weights=weights, cost="2").comparison.outcomes
         for name in safe:
             assert (outcomes[name].ranks[:PAIRS] < outcomes[name].ranks[PAIRS:]).all(), name
+
+
+@pytest.mark.parametrize(("family", "corners"), [("triangular", 3), ("trapezoidal", 4)])
+@pytest.mark.parametrize("least", [0, 1])
+def test_a_fuzzy_number_that_is_better_in_every_corner_ranks_higher(family, corners, least):
+    rng = np.random.default_rng(0)
+    low = np.sort(rng.uniform(least, 9, (PAIRS, 4, corners)))
+    low[0, :, 0] = least
+    high = np.sort(low + rng.uniform(0.01, 1, low.shape))
+    cost = np.array([False, True, False, False])[:, None]
+    sets = FuzzyArray.from_degrees([*np.where(cost, low, high), *np.where(cost, high, low)], family)
+    for weights in (None, WEIGHTS, "critic", np.sort(rng.uniform(0, 9, (4, corners)))):
+        outcomes = rank(sets, method="all", weights=weights, cost="2").comparison.outcomes
+        assert len(outcomes) == 8
+        for name, outcome in outcomes.items():
+            assert (outcome.ranks[:PAIRS] < outcome.ranks[PAIRS:]).all(), name
 
 
 @pytest.mark.parametrize(

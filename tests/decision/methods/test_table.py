@@ -6,10 +6,9 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from penumbral import Family, FuzzyArray, InputError, limits, rank
+from penumbral import Family, FuzzyArray, InputError, Operator, limits, rank
 from penumbral.decision.methods.table import METHODS
 from penumbral.decision.rank.options import METHOD_NAMES
-from penumbral.sets.operators import Operator
 from tests.naive import decision as naive
 from tests.sets.samples import WEIGHTS, every_family, every_plain_family, random_sets
 
@@ -129,7 +128,7 @@ def test_a_researchers_own_generator_serves_every_aggregating_method():
     assert (np.abs(named.to_numpy() - algebraic.to_numpy()).max(axis=0) > 1e-3).all()
 
 
-@pytest.mark.parametrize("method", [name for name in METHODS if name != "ideal"])
+@pytest.mark.parametrize("method", [name for name in METHODS if name not in ("ideal", "zhang-xu")])
 @pytest.mark.parametrize("cost", [(), "1"])
 def test_an_optimist_prefers_the_greater_radius_and_a_pessimist_the_less(method, cost):
     cells = [[[0.5, 0.3]], [[0.5, 0.3]]]

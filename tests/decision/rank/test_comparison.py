@@ -5,28 +5,33 @@ import json
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
-from scipy.stats import spearmanr
+from scipy.stats import kendalltau, spearmanr
 
 from penumbral import Family, FuzzyArray, InputError, rank
-from penumbral.decision.methods.concordance import concordance
 from penumbral.decision.methods.table import METHODS
 from tests.command import run
 from tests.paths import LAPTOP_WEIGHTS, LAPTOPS
 from tests.sets.samples import laptops, random_sets
 
 
+def coefficients(*rankings):
+    methods = [lambda sets, weights, own=own: -np.array(own, float) for own in rankings]
+    sets = FuzzyArray.from_degrees(np.full((len(rankings[0]), 1), 0.5), "fuzzy")
+    return rank(sets, method=methods).comparison.correlations.drop("reference", "other")
+
+
 def test_the_coefficients_agree_with_pymcdm():
     """Figures of pymcdm 1.4.0."""
-    first, second = np.array([1, 2, 3, 4, 5]), np.array([2, 1, 5, 3, 4])
-    found = concordance(first, second)
-    assert_allclose([found.spearman, found.kendall, found.ws], [0.6, 0.4, 0.638021], atol=1e-6)
-    assert_allclose(concordance(second, first).ws, 0.692708, atol=1e-6)
+    found = coefficients([1, 2, 3, 4, 5], [2, 1, 5, 3, 4])
+    assert_allclose(found, [[0.6, 0.4, 0.638021], [0.6, 0.4, 0.692708]], atol=1e-6)
 
 
-def test_ties_take_their_mean_place():
-    first, second = np.array([1, 1, 3, 4]), np.array([2, 1, 2, 2])
-    assert_allclose(concordance(first, second).spearman, spearmanr(first, second).statistic)
-    assert np.isnan(concordance(first, np.ones(4, int)).ws)
+@pytest.mark.parametrize("items", [12, 400])
+def test_ties_take_their_mean_place(items):
+    pair = np.random.default_rng(0).integers(1, 6, (2, items))
+    expected = [peer(*pair).statistic for peer in (spearmanr, kendalltau)]
+    assert_allclose(coefficients(*pair).row(0)[:2], expected)
+    assert coefficients(pair[0], np.ones(items)).row(0) == (None, None, None)
 
 
 def test_all_methods_on_the_command_line():
@@ -36,7 +41,7 @@ def test_all_methods_on_the_command_line():
         alone = dict(rank(LAPTOPS, method=method).table().select("item", "rank").rows())
         assert {row["item"]: row[method] for row in found["comparison"]["ranks"]} == alone
     correlations = found["comparison"]["correlations"]
-    assert len(correlations) == 12 * 11
+    assert len(correlations) == 14 * 13
     assert list(correlations[0]) == ["reference", "other", "spearman", "kendall", "ws"]
 
 

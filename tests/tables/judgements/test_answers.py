@@ -214,7 +214,7 @@ RATINGS = "who,a,b,c,d\nx,1,5,4,{}\ny,5,2,5,3\nz,3,4,1,5"
         (across("(0.5, 0.2)"), {"family": "circular-pythagorean"}, ["no radii"]),
         (across("(0.5, 0.2)", "(0.1, 0.2)", "(0.5, )"), {}, ["row 2, column 'c2'", "every part"]),
         (across("(0.5, 0.2)", "(0.1, 0.2)", "(0.5.1)"), {}, ["row 2, column 'c2'"]),
-        (across("(0.1, 0.2, 0.3, 0.4)"), {}, ["known notation"]),
+        (across("(0.1, 0.3, 0.2, 0.4)"), {}, ["known notation"]),
         (across("(0.5, -0.2)"), {}, ["'c0'", "between 0 and 1"]),
         ("item,criterion,mu,nu\nA,c,0.5,", {}, ["row 2", "partly given"]),
         ("item,criterion,mu,nu\nA,c,0.5,low", {}, ["row 2", "not a number"]),

@@ -205,7 +205,7 @@ def test_a_file_of_terms_is_recorded(tmp_path):
         ({}, "empty"),
         (upload("term,mu\ngood,0.5\ngood,0.6"), "repeats 'good'"),
         (upload("term,mu\ngood,0.5\npoor,"), "'poor' has no degrees"),
-        (upload("term,l,m,u\ngood,5,7,9"), "needs a column of names"),
+        (upload("term,x,y,z\ngood,5,7,9"), "needs a column of names"),
     ],
 )
 def test_faulty_terms_are_refused(terms, cause):

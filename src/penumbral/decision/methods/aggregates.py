@@ -11,8 +11,7 @@ from penumbral.decision.methods.matrix import Matrix, in_blocks
 from penumbral.decision.methods.normalisation import by_best
 from penumbral.decision.methods.scoring import OnBenefits, Scoring, Summed, Tuning
 from penumbral.sets.array import FuzzyArray
-from penumbral.sets.family import SINGLE
-from penumbral.sets.operations import powers
+from penumbral.sets.operations import margin_score, powers, score_worth
 from penumbral.sets.operators import Operator
 
 LOG_ZERO = -1e300
@@ -76,15 +75,43 @@ class Algebraic(Summed, Aggregated):
     def score(self, sums: Floats) -> Floats:
         parts = zip(sums, self._grows, self._signs, strict=True)
         total = sum(sign * (-np.expm1(log) if grows else np.exp(log)) for log, grows, sign in parts)
-        return np.asarray(total) / len(self.matrix.family.layers)
+        return margin_score(np.asarray(total) / len(self.matrix.family.layers), self.matrix.family)
 
 
-def weighted_average(matrix: Matrix, tuning: Tuning) -> Aggregated:
-    return _aggregated(matrix, operator_of(tuning, geometric=False), tuning.p)
+class ArithmeticMean(Summed):
+    """Score each item by Σ w x, as a spreadsheet would. A cost is mirrored on its scale.
+
+    Without one scale, x is a rating's share of full marks, or a measurement's ratio to the best.
+    """
+
+    def __init__(self, matrix: Matrix) -> None:
+        self.matrix, plain = matrix, matrix.plain
+        low, high = matrix.common_range or plain.scales.T
+        numbers = np.where(matrix.cost, low + high - plain.numbers, plain.numbers)
+        self.variant = "It is the arithmetic one, on the numbers as they were given."
+        if not matrix.common_range:
+            zero = np.minimum(low, 0)
+            shares = (numbers - zero) / (high - zero)
+            numbers = np.where(plain.is_measurement, by_best(plain.numbers, matrix.cost), shares)
+            self.variant = (
+                "It is the arithmetic one. The criteria share no scale, so a rating counts by its "
+                "share of full marks, and any other number by its ratio to the best."
+            )
+        self.terms = numbers[None]
+
+    def matrices(self) -> Mapping[str, Floats]:
+        return {"numbers_as_averaged": self.terms[0]}
+
+
+def weighted_average(matrix: Matrix, tuning: Tuning) -> Scoring:
+    """Plain scores stay plain, unless an operator was asked for."""
+    if matrix.is_all_numbers and tuning.operator is None and tuning.p is None:
+        return ArithmeticMean(matrix)
+    return _aggregated(matrix, tuning, geometric=False)
 
 
 def weighted_geometric(matrix: Matrix, tuning: Tuning) -> Aggregated:
-    return _aggregated(matrix, operator_of(tuning, geometric=True), tuning.p)
+    return _aggregated(matrix, tuning, geometric=True)
 
 
 def operator_of(tuning: Tuning, geometric: bool) -> Operator:
@@ -104,7 +131,8 @@ def log_factors(matrix: Matrix, operator: Operator, rows: slice = slice(None)) -
     return np.maximum(logs, LOG_ZERO) if logs.min() < LOG_ZERO else logs
 
 
-def _aggregated(matrix: Matrix, operator: Operator, p: float | None) -> Aggregated:
+def _aggregated(matrix: Matrix, tuning: Tuning, geometric: bool) -> Aggregated:
+    operator, p = operator_of(tuning, geometric), tuning.p
     if p is None and operator == Operator(geometric=operator.geometric):
         return Algebraic(matrix, operator)
     return Aggregated(matrix, operator, p)
@@ -142,11 +170,11 @@ class WaspasOnCells(Waspas, OnBenefits):
 
     def __init__(self, matrix: Matrix, tuning: Tuning) -> None:
         super().__init__(matrix, tuning)
-        self.aggregates = weighted_average(matrix, tuning), weighted_geometric(matrix, tuning)
+        self.aggregates = [_aggregated(matrix, tuning, geometric) for geometric in (False, True)]
 
     def working(self, weights: Floats) -> Mapping[str, Floats]:
         scores = np.array([aggregate(weights) for aggregate in self.aggregates])
-        worths = scores if self.matrix.family.degrees == SINGLE else (1 + scores) / 2
+        worths = score_worth(scores, self.matrix.family)
         return dict(zip(("sum", "product"), worths, strict=True))
 
 

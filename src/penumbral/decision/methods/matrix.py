@@ -8,16 +8,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 from penumbral.arrays import Floats
-from penumbral.decision.methods.normalisation import by_best
+from penumbral.decision.methods.normalisation import by_best, extremes
 from penumbral.decision.methods.plain import Plain, plain_numbers, with_memberships
+from penumbral.origin import Judged
 from penumbral.parallel import Part, run_chunks
 from penumbral.sets.aggregation import criterion_means
 from penumbral.sets.array import FuzzyArray
-from penumbral.sets.family import SINGLE, Family
-from penumbral.sets.operations import Cells, complement, score
+from penumbral.sets.family import SINGLE, TOLERANCE, Family
+from penumbral.sets.operations import Cells, complement, score, score_worth
 
 _BEST_MEMBERSHIP = 0.95
 """The membership of the best measurement. One of 1 would saturate every aggregate."""
+_FULL_MARKS = (5, 10, 20, 100)
+"""What judges usually mark out of."""
+_TOP_OF_HALVES = 10
+"""The longest scale on which people give half points."""
 _BLOCK_CELLS = 100_000
 """How many cells are worked on at a time, so that they stay in the processor's cache."""
 
@@ -49,6 +54,43 @@ class Matrix:
         marked = np.full(len(self.cost), self.family.degrees == SINGLE)
         marked[self.plain.criteria] = True
         return marked
+
+    @property
+    def is_all_numbers(self) -> bool:
+        """Whether every criterion holds ratings or measurements."""
+        return len(self.plain.criteria) == len(self.cost)
+
+    @cached_property
+    def common_range(self) -> tuple[float, float] | None:
+        """The scale that holds every criterion, if one does.
+
+        Numbers on no stated scale may be marks out of the least usual top that holds them.
+        """
+        plain = self.plain
+        if not self.is_all_numbers or (plain.is_measurement & self.cost).any():
+            return None
+        scales = plain.scales
+        if plain.is_measurement.any():
+            low, high = extremes(plain.numbers)
+            usual = np.append(_FULL_MARKS, np.nan)[np.searchsorted(_FULL_MARKS, high - TOLERANCE)]
+            tops = np.where(plain.is_measurement, usual, scales[:, 1])
+            scales = np.column_stack([np.where((low < 0) | self.cost, np.nan, 0), tops])
+        return (float(scales[0, 0]), float(scales[0, 1])) if (scales == scales[0]).all() else None
+
+    @cached_property
+    def scale(self) -> tuple[float, float] | None:
+        """``common_range``, where each criterion is surely a score.
+
+        Those are ratings, half points, and numbers on which judges differ.
+        """
+        if (found := self.common_range) is None:
+            return None
+        for at in np.flatnonzero(self.plain.is_measurement):
+            in_halves = found[1] <= _TOP_OF_HALVES and not (self.plain.numbers[:, at] % 0.5).any()
+            answers = self.table.origin.judged.get(self.table.criteria[at])
+            if not (in_halves or (answers and _judges_differ(answers))):
+                return None
+        return found
 
     @cached_property
     def sets(self) -> FuzzyArray:
@@ -92,8 +134,15 @@ class Matrix:
     def merits(self, weights: Floats) -> Floats:
         """Return what dominance is judged by, a row an item: μ and −ν wherever there is weight."""
         signs = self.family.signs
-        counted = self.benefits.cells[:, weights > 0][..., signs != 0] * signs[signs != 0]
+        cells = self.sets.cells * np.where(self.cost, -1, 1)[:, None]
+        counted = cells[:, weights > 0][..., signs != 0] * signs[signs != 0]
         return counted.reshape(len(counted), -1)
+
+
+def _judges_differ(answers: Judged) -> bool:
+    lasts = np.zeros(answers.items.max(initial=0) + 1)
+    lasts[answers.items] = answers.cells[:, 0]
+    return bool((lasts[answers.items] != answers.cells[:, 0]).any())
 
 
 def worth(sets: FuzzyArray, p: float | None = None) -> Floats:
@@ -102,12 +151,10 @@ def worth(sets: FuzzyArray, p: float | None = None) -> Floats:
     worths = np.empty(sets.shape, order="F")
 
     def fill(rows: slice) -> None:
-        worths[rows] = score(sets.cells[rows], sets.family, p)
+        scores = score(sets.cells[rows], sets.family, p)
+        worths[rows] = score_worth(scores, sets.family) if p is None else (1 + scores) / 2
 
     in_blocks(fill, sets)
-    if sets.family.degrees != SINGLE or p is not None:
-        worths += 1
-        worths *= 0.5
     return worths
 
 

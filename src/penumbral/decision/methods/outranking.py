@@ -7,9 +7,9 @@ import numpy as np
 from penumbral import limits
 from penumbral.arrays import Floats, Indices, ratio
 from penumbral.decision.methods.matrix import Matrix
-from penumbral.decision.methods.normalisation import by_best, by_sum
-from penumbral.decision.methods.scoring import Scoring, Tuning
-from penumbral.decision.methods.ties import stretched
+from penumbral.decision.methods.normalisation import by_best, by_range, by_sum
+from penumbral.decision.methods.scoring import Scoring, Summed, Tuning
+from penumbral.decision.methods.ties import mid_ranks, ranks, stretched
 from penumbral.errors import InputError, option
 
 _BLOCK_PAIRS = 100_000
@@ -69,3 +69,23 @@ def _gains_and_losses(values: Floats, counts: Indices) -> Floats:
         sums[0, rows] = roots @ times[lower]
         sums[1, lower] += times[rows] @ roots
     return sums
+
+
+class Promethee(Summed):
+    """Score each item by its net flow in PROMETHEE II (Brans and Vincke, 1985).
+
+    .. math:: φ_i = Σ_j Σ_k w_k sign(x_ik − x_jk) / (n − 1)
+
+    The sum over j follows from an item's mid-rank on each criterion.
+    """
+
+    variant = "It is PROMETHEE II with the usual preference: any lead on a criterion counts fully."
+
+    def __init__(self, matrix: Matrix, tuning: Tuning) -> None:
+        self.matrix = matrix
+        merits = by_range(matrix.numbers(tuning.p), matrix.cost)
+        places = np.column_stack([mid_ranks(ranks(column)) for column in merits.T])
+        self.terms = ((len(places) + 1 - 2 * places) / max(len(places) - 1, 1))[None]
+
+    def matrices(self) -> Mapping[str, Floats]:
+        return {"net_flows": self.terms[0]}

@@ -25,6 +25,8 @@ class Plain:
     """Items × those criteria, with NaN where unknown."""
     is_measurement: NDArray[np.bool_]
     """For each of them, whether it has no scale of its own, as a rating has."""
+    scales: Floats
+    """For each of them, the lowest and the highest rating; NaN for a measurement."""
 
 
 def plain_numbers(sets: FuzzyArray) -> Plain:
@@ -36,10 +38,18 @@ def plain_numbers(sets: FuzzyArray) -> Plain:
             numbers = _numbers(sets.cells[:, at, 0], question.ends, sets.origin.measured.get(name))
             if numbers is not None:
                 found[at] = numbers
+    asked = [questions[sets.criteria[at]] for at in found]
+    is_measurement = np.array([question.kind is Kind.MEASUREMENT for question in asked], bool)
+    # A scale's ends lie half a level beyond its lowest and its highest rating.
+    scales = np.reshape([question.ends or () for question in asked], (-1, 2)) + np.array(
+        [0.5, -0.5]
+    )
+    scales[is_measurement] = np.nan
     return Plain(
         np.array(list(found), dtype=np.intp),
         np.array(list(found.values())).reshape(len(found), len(sets)).T,
-        np.array([questions[sets.criteria[at]].kind is Kind.MEASUREMENT for at in found], bool),
+        is_measurement,
+        scales,
     )
 
 

@@ -18,7 +18,7 @@ from penumbral.decision.methods.utilities import Edas
 from penumbral.errors import InputError, listed, option
 from penumbral.sets.array import FuzzyArray
 from penumbral.sets.correlation import check_energy, weighted_points
-from penumbral.sets.family import SINGLE, Family
+from penumbral.sets.family import Family
 from penumbral.sets.weights import criterion_weights
 
 _OPERATOR_EFFORT = 20
@@ -47,6 +47,8 @@ class Problem:
     def fuzzy_weights(self) -> FuzzyArray | None:
         if not isinstance(self.weights, FuzzyArray):
             return None
+        if self.weights.family.is_number and not self.family.is_number:
+            return None
         if not set(self.family.parts) <= set(self.weights.family.parts):
             raise InputError(
                 f"{option('weights')} are {self.weights.family}, but the table is {self.family}. "
@@ -61,8 +63,7 @@ class Problem:
     def shares(self) -> Floats:
         """Crisp weights that sum to 1. A fuzzy weight counts by its worth."""
         if isinstance(self.weights, FuzzyArray):
-            assert self.fuzzy_weights is not None
-            crisp = worth(self.fuzzy_weights)[0]
+            crisp = worth(self.fuzzy_weights or self.weights)[0]
         else:
             crisp = criterion_weights(self.matrix.table, self.weights, self.cost)
         return crisp / crisp.sum()
@@ -71,17 +72,33 @@ class Problem:
         """Return the problem as it would be had this item never been in the table."""
         return replace(self, table=self.table[np.arange(len(self.table)) != item])
 
-    def solved(self, method: RankingMethod) -> "Ranking":
-        """Rank by ``method``, or refuse it where its scores would mean nothing.
+    def on(self, table: FuzzyArray) -> "Problem":
+        """Return the problem on other judgements, without the criteria that they leave blank."""
+        kept = np.flatnonzero(table.known.any(axis=0))
+        weights = (
+            self.weights[:, kept] if isinstance(self.weights, FuzzyArray) else self.shares[kept]
+        )
+        return replace(self, table=table[:, kept], weights=weights, cost=self.cost[kept])
 
-        Only a method that multiplies cells by fuzzy weights takes them as they are: in a product
-        over the criteria they would scale every item alike.
+    def multiplies(self, method: RankingMethod) -> bool:
+        """Say whether ``method`` takes fuzzy weights as they are, and not by their worth.
+
+        Among degrees only TOPSIS does: in a product over the criteria they would scale every item
+        alike.
         """
+        if self.fuzzy_weights is None:
+            return False
+        if self.family.is_number:
+            return method.on_corners not in (method.prepare, None)
+        return "fuzzy_weights" in method.uses and not self.tuning.normalisation
+
+    def solved(self, method: RankingMethod) -> "Ranking":
+        """Rank by ``method``, or refuse it where its scores would mean nothing."""
         tuning, weights = self.tuning, self.shares
-        if self.fuzzy_weights is not None and "fuzzy_weights" in method.uses:
+        if self.multiplies(method):
             tuning = replace(tuning, fuzzy_weights=self.fuzzy_weights)
             weights = np.full(len(weights), 1 / len(weights))
-        scorer = method.prepare(self.matrix, tuning)
+        scorer = method.scorer(self.matrix, tuning)
         if isinstance(scorer, Ideal):
             check_energy(scorer.sets, weighted_points(scorer.sets, weights))
         ranking = Ranking(self, method, scorer, weights, scorer(weights))
@@ -112,9 +129,9 @@ class Ranking:
 
     @cached_property
     def ranks(self) -> Ranks:
-        """By score, and among equal scores by accuracy. Membership alone has no accuracy."""
+        """By score, and among equal scores by accuracy. Plain numbers have no accuracy."""
         places = self.ranks_by_score
-        if self.problem.family.degrees == SINGLE or np.bincount(places).max() == 1:
+        if self.problem.matrix.is_plain.all() or np.bincount(places).max() == 1:
             return places
         return untied(places, self.scorer.accuracy(self.weights))
 

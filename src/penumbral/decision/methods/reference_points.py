@@ -7,10 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from penumbral.arrays import Floats, Indices, ratio
-from penumbral.decision.methods.matrix import Matrix
+from penumbral.decision.methods.matrix import Matrix, worth
 from penumbral.decision.methods.normalisation import by_best, by_range, extremes, is_constant
 from penumbral.decision.methods.scoring import OnBenefits, Scoring, Summed, Tuning
-from penumbral.decision.methods.ties import TIE, highest, stretched
+from penumbral.decision.methods.ties import TIE, highest, of_most, stretched
+from penumbral.errors import InputError, option
 from penumbral.sets.array import FuzzyArray
 from penumbral.sets.correlation import energies
 from penumbral.sets.family import MEMBERSHIP, NON_MEMBERSHIP
@@ -87,6 +88,11 @@ class Topsis(Summed):
         self._weighted = matrix.sets if weights is None else matrix.sets * weights
         poles = Poles(self.sets, matrix.cost, tuning)
         self.points = poles.points
+        if matrix.is_all_numbers:
+            self.variant = (
+                "Numbers count by their place on a scale or their ratio to the best, with the "
+                "weights outside the squares."
+            )
         self.terms = np.stack([poles.squares(poles.best), poles.squares(poles.worst)])
 
     @property
@@ -94,11 +100,90 @@ class Topsis(Summed):
         return self._weighted
 
     def score(self, sums: Floats) -> Floats:
-        to_best, to_worst = np.sqrt(sums)
-        return ratio(to_worst, to_best + to_worst, 0.5)
+        return closeness(*np.sqrt(sums))
 
     def working(self, weights: Floats) -> Mapping[str, Floats]:
         to_best, to_worst = np.sqrt(self.terms @ weights)
+        return {"distance_to_best": to_best, "distance_to_worst": to_worst}
+
+
+class TextbookTopsis(Scoring):
+    """TOPSIS on plain numbers, with the weights inside the squares (Hwang and Yoon, 1981).
+
+    .. math:: v = w x / √Σx²,  or  v = w (x − min) / (max − min)
+    """
+
+    def __init__(self, matrix: Matrix, tuning: Tuning) -> None:
+        name = tuning.normalisation
+        if not matrix.is_plain.all():
+            raise InputError(
+                f"{option('normalisation', name)} is for plain numbers, and "
+                f"{matrix.table.criteria[matrix.is_plain.argmin()]!r} holds other judgements. "
+                "Leave it out."
+            )
+        self.matrix, numbers = matrix, matrix.numbers(tuning.p)
+        self.variant = f"It is the textbook form, with {name} normalisation."
+        if name == "minmax":
+            self._normalised, cost = by_range(numbers, matrix.cost), np.zeros_like(matrix.cost)
+        else:
+            self._normalised, cost = ratio(numbers, np.linalg.norm(numbers, axis=0)), matrix.cost
+        low, high = extremes(self._normalised)
+        poles = np.where(cost, [low, high], [high, low])
+        self._squares = np.square(self._normalised - poles[:, None]) * ~is_constant(low, high)
+
+    def __call__(self, weights: Floats) -> Floats:
+        return closeness(*self.working(weights).values())
+
+    def working(self, weights: Floats) -> Mapping[str, Floats]:
+        to_best, to_worst = np.sqrt(self._squares @ weights**2)
+        return {"distance_to_best": to_best, "distance_to_worst": to_worst}
+
+    def matrices(self) -> Mapping[str, Floats]:
+        return {"normalised": self._normalised}
+
+
+def topsis(matrix: Matrix, tuning: Tuning) -> Scoring:
+    return (TextbookTopsis if tuning.normalisation else Topsis)(matrix, tuning)
+
+
+def closeness(to_best: Floats, to_worst: Floats) -> Floats:
+    return ratio(to_worst, to_best + to_worst, 0.5)
+
+
+class ZhangXu(Scoring):
+    """Score each item by the revised closeness of Zhang and Xu (2014).
+
+    .. math:: D⁻ / max D⁻ − D⁺ / min D⁺,  D = Σ_k w_k ½ (|δμ^q| + |δν^q| + |δπ^q|)
+
+    The poles are each criterion's cells of highest and lowest score. Where an item is itself the
+    best pole, min D⁺ is 0, and Penumbral's own 1 + D⁺ / max D⁺ takes that ratio's place.
+    """
+
+    variant = "The poles are each criterion's cells of highest and lowest score."
+
+    def __init__(self, matrix: Matrix, tuning: Tuning) -> None:
+        self.matrix, sets = matrix, matrix.sets
+        points = powers(sets.cells, sets.family, hesitation=True)
+        scores = worth(sets) * np.where(matrix.cost, -1, 1)
+
+        def pole(merits: Floats, cells: Floats) -> Floats:
+            # Among equal scores the parts decide, so that the order of rows does not.
+            tied = cells[highest(merits)]
+            return tied[np.lexsort(tied.T[::-1])[-1]]
+
+        columns = list(zip(scores.T, points.swapaxes(0, 1), strict=True))
+        poles = [[pole(sign * merits, cells) for merits, cells in columns] for sign in (1, -1)]
+        shares = power_shares(sets.family, hesitation=True) / 2
+        self._distances = np.array([np.abs(points - each) @ shares for each in poles])
+
+    def __call__(self, weights: Floats) -> Floats:
+        to_best, to_worst = self._distances @ weights
+        least = to_best.min()
+        lag = to_best / least if least > TIE else 1 + of_most(to_best)
+        return np.asarray(of_most(to_worst) - lag)
+
+    def working(self, weights: Floats) -> Mapping[str, Floats]:
+        to_best, to_worst = self._distances @ weights
         return {"distance_to_best": to_best, "distance_to_worst": to_worst}
 
 

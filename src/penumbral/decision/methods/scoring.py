@@ -23,6 +23,8 @@ class Tuning:
     """Everything that a method can be tuned by. Each takes what concerns it."""
 
     hesitation: bool = False
+    normalisation: str | None = None
+    """``vector`` or ``minmax``, for the textbook form of TOPSIS."""
     operator: Operator | None = None
     fuzzy_weights: FuzzyArray | None = None
     p: float | None = None
@@ -41,6 +43,8 @@ class Scoring(ABC):
     """A method that has done its work on a matrix, but for the weights."""
 
     matrix: Matrix
+    variant: str = ""
+    """Which of the method's published forms this is, in a sentence."""
 
     @property
     def sets(self) -> FuzzyArray:

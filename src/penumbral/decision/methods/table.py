@@ -6,12 +6,21 @@ from functools import partial
 from typing import Final
 
 from penumbral.decision.methods.aggregates import waspas, weighted_average, weighted_geometric
+from penumbral.decision.methods.fuzzy_numbers import (
+    ChenTopsis,
+    CornerAverage,
+    CornerEdas,
+    CornerGeometric,
+    CornerMabac,
+    CornerVikor,
+    CornerWaspas,
+)
 from penumbral.decision.methods.matrix import Matrix
-from penumbral.decision.methods.outranking import Todim
-from penumbral.decision.methods.reference_points import Codas, Ideal, Topsis, Vikor
+from penumbral.decision.methods.outranking import Promethee, Todim
+from penumbral.decision.methods.reference_points import Codas, Ideal, Vikor, ZhangXu, topsis
 from penumbral.decision.methods.scoring import Own, OwnMethod, Scoring, Tuning
 from penumbral.decision.methods.utilities import Copras, Edas, Mabac, Marcos
-from penumbral.errors import check_choice
+from penumbral.errors import InputError, check_choice, option
 
 
 @dataclass(frozen=True)
@@ -25,6 +34,8 @@ class RankingMethod:
     uses: tuple[str, ...] = ()
     """The options and parameters that change its scores, as a user names them."""
     _: KW_ONLY
+    on_corners: Callable[[Matrix, Tuning], Scoring] | None = None
+    """Its form for triangular and trapezoidal numbers, if it has a usual one."""
     keeps_dominance: bool = True
     """Whether, as it is by default, no item can score higher than one that dominates it."""
     by_range: bool = False
@@ -35,7 +46,18 @@ class RankingMethod:
     @property
     def heading(self) -> str:
         """What a table or a chart calls it."""
-        return self.title if self.title.isupper() else self.name.replace("-", " ")
+        return self.title if self.title[0].isupper() else self.name.replace("-", " ")
+
+    def scorer(self, matrix: Matrix, tuning: Tuning) -> Scoring:
+        if not matrix.family.is_number:
+            return self.prepare(matrix, tuning)
+        if self.on_corners is None:
+            able = [name for name, method in METHODS.items() if method.on_corners]
+            raise InputError(
+                f"{option('method', self.name)} has no form for {matrix.family} numbers here. "
+                f"Choose from {', '.join(able)}."
+            )
+        return self.on_corners(matrix, tuning)
 
     @classmethod
     def named(cls, method: str | OwnMethod) -> "RankingMethod":
@@ -44,28 +66,51 @@ class RankingMethod:
             check_choice("method", method, METHODS)
             return METHODS[method]
         name = getattr(method, "__name__", "own").replace("<lambda>", "own")
-        return cls(name, name, partial(Own, method), keeps_dominance=False)
+        own = partial(Own, method)
+        return cls(name, name, own, on_corners=own, keeps_dominance=False)
 
 
 METHODS: Final[Mapping[str, RankingMethod]] = {
     method.name: method
     for method in (
-        RankingMethod("topsis", "TOPSIS", Topsis, ("hesitation", "p", "fuzzy_weights")),
         RankingMethod(
-            "weighted-average", "the weighted average", weighted_average, ("operator", "p")
+            "topsis",
+            "TOPSIS",
+            topsis,
+            ("hesitation", "p", "fuzzy_weights", "normalisation"),
+            on_corners=ChenTopsis,
         ),
         RankingMethod(
-            "weighted-geometric", "the weighted geometric", weighted_geometric, ("operator", "p")
+            "weighted-average",
+            "the weighted average",
+            weighted_average,
+            ("operator", "p"),
+            on_corners=CornerAverage,
+        ),
+        RankingMethod(
+            "weighted-geometric",
+            "the weighted geometric",
+            weighted_geometric,
+            ("operator", "p"),
+            on_corners=CornerGeometric,
         ),
         RankingMethod("ideal", "correlation with the ideal", Ideal, keeps_dominance=False),
-        RankingMethod("vikor", "VIKOR", Vikor, ("hesitation", "p", "v"), by_range=True),
-        RankingMethod("edas", "EDAS", Edas, ("operator", "p")),
-        RankingMethod("waspas", "WASPAS", waspas, ("operator", "p", "lambda")),
+        RankingMethod(
+            "vikor", "VIKOR", Vikor, ("hesitation", "p", "v"), on_corners=CornerVikor, by_range=True
+        ),
+        RankingMethod("edas", "EDAS", Edas, ("operator", "p"), on_corners=CornerEdas),
+        RankingMethod(
+            "waspas", "WASPAS", waspas, ("operator", "p", "lambda"), on_corners=CornerWaspas
+        ),
         RankingMethod("codas", "CODAS", Codas, ("hesitation", "p", "tau"), keeps_dominance=False),
-        RankingMethod("mabac", "MABAC", Mabac, ("p",), by_range=True),
+        RankingMethod("mabac", "MABAC", Mabac, ("p",), on_corners=CornerMabac, by_range=True),
         RankingMethod("marcos", "MARCOS", Marcos, ("p",)),
         RankingMethod("copras", "COPRAS", Copras, ("p",)),
         RankingMethod("todim", "TODIM", Todim, ("p", "theta"), all_pairs=True),
+        RankingMethod(
+            "promethee", "PROMETHEE", Promethee, ("p",), on_corners=Promethee, by_range=True
+        ),
+        RankingMethod("zhang-xu", "Zhang and Xu's TOPSIS", ZhangXu, keeps_dominance=False),
     )
 }
-"""Every built-in method by its name. The first is the default."""
+"""Every built-in method by its name."""

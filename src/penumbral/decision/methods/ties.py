@@ -32,6 +32,11 @@ def untied(places: Ranks, second_scores: Floats) -> Ranks:
     return _placed(order, (np.diff(places[order]) > 0) | (-np.diff(second_scores[order]) > TIE))
 
 
+def mid_ranks(places: Ranks) -> Floats:
+    """Give tied items the mean of the places that they fill."""
+    return places + (np.bincount(places)[places] - 1) / 2
+
+
 def highest(scores: Floats) -> NDArray[np.bool_]:
     """Mark the highest scores along the last axis."""
     return scores >= scores.max(axis=-1, keepdims=True) - _tolerance(scores)
@@ -43,6 +48,12 @@ def stretched(scores: Floats, if_alike: float) -> Floats:
     if spread <= _tolerance(scores):
         return np.full_like(scores, if_alike)
     return (scores - scores.min()) / spread
+
+
+def of_most(sums: Floats) -> Floats:
+    """Divide by the greatest, unless that is nothing but rounding."""
+    most = sums.max()
+    return sums / most if most > TIE else np.zeros_like(sums)
 
 
 def _tolerance(scores: Floats) -> float:

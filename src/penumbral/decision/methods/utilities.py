@@ -9,7 +9,7 @@ from penumbral.decision.methods.aggregates import operator_of
 from penumbral.decision.methods.matrix import Matrix, worth
 from penumbral.decision.methods.normalisation import by_best, by_range, extremes, from_zero
 from penumbral.decision.methods.scoring import OnBenefits, Scoring, Summed, Tuning
-from penumbral.decision.methods.ties import TIE
+from penumbral.decision.methods.ties import of_most
 
 
 class Edas(OnBenefits):
@@ -42,15 +42,10 @@ class Edas(OnBenefits):
 
     def working(self, weights: Floats) -> Mapping[str, Floats]:
         above, below = self._above @ weights, self._below @ weights
-        return {"SP": above, "SN": below, "NSP": _of_most(above), "NSN": 1 - _of_most(below)}
+        return {"SP": above, "SN": below, "NSP": of_most(above), "NSN": 1 - of_most(below)}
 
     def matrices(self) -> Mapping[str, Floats]:
         return {"above_average": self._above, "below_average": self._below}
-
-
-def _of_most(sums: Floats) -> Floats:
-    most = sums.max()
-    return sums / most if most > TIE else np.zeros_like(sums)
 
 
 class Mabac(Summed):

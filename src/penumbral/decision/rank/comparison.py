@@ -1,19 +1,21 @@
 """Several rankings of one table side by side: by method, by family, or as a parameter varies."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from functools import cached_property
-from itertools import permutations
 
+import numpy as np
 import polars as pl
 
 from penumbral.arrays import Floats, Indices
-from penumbral.decision.methods.concordance import concordance
+from penumbral.decision.methods.concordance import kendall, spearman, ws
 from penumbral.decision.methods.problem import Problem, Ranking
 from penumbral.decision.methods.table import RankingMethod
 from penumbral.decision.methods.ties import Ranks
 from penumbral.decision.rank.notes import dominance_notes
 from penumbral.errors import InputError, Message
+
+_KENDALL_ITEMS = 20_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,13 +92,26 @@ class Comparison:
     @cached_property
     def correlations(self) -> pl.DataFrame:
         """``spearman``, ``kendall`` and ``ws``, for each ``reference`` with each ``other``."""
-        rows = [
-            (first, second, *astuple(concordance(reference.ranks, other.ranks)))
-            for (first, reference), (second, other) in permutations(self.outcomes.items(), 2)
-        ]
-        keys = dict.fromkeys(("reference", "other"), pl.String)
-        figures = dict.fromkeys(("spearman", "kendall", "ws"), pl.Float64)
-        return pl.DataFrame(rows, {**keys, **figures}, orient="row").fill_nan(None)
+        return self._correlations(with_kendall=True)
+
+    @cached_property
+    def shown_correlations(self) -> pl.DataFrame:
+        """``correlations``, without Kendall's τ where it would take longer than the rankings."""
+        quick = len(self.items) <= _KENDALL_ITEMS
+        return self.correlations if quick else self._correlations(with_kendall=False)
+
+    def _correlations(self, with_kendall: bool) -> pl.DataFrame:
+        keys = pl.Series([*self.outcomes])
+        rankings = [outcome.ranks for outcome in self.outcomes.values()]
+        pairs = np.nonzero(~np.eye(len(keys), dtype=bool))
+        columns = {
+            "reference": keys.gather(pairs[0]),
+            "other": keys.gather(pairs[1]),
+            "spearman": spearman(rankings)[pairs],
+            "kendall": kendall(rankings)[pairs] if with_kendall else pairs[0] * np.nan,
+            "ws": ws(rankings)[pairs],
+        }
+        return pl.DataFrame(columns, nan_to_null=True)
 
     def __repr__(self) -> str:
         return f"<Comparison>\n{self.ranks}"

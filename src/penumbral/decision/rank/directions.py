@@ -38,8 +38,8 @@ _WORDS_OF_A_NAME = 3
 def suggested_directions(sets: FuzzyArray) -> dict[str, Literal["benefit", "cost"] | None]:
     """Return each criterion's direction before the user gives any; None where it must be asked.
 
-    Only plain numbers are asked about. A judgement of a price, in degrees or in words, already
-    says how good that price is.
+    Only numbers, plain or fuzzy, are asked about. A judgement of a price, in degrees or in words,
+    already says how good that price is.
     """
     origin = sets.origin
     # Numbers from 0 to 1 are read as memberships, but may as well be rates of error.
@@ -51,6 +51,10 @@ def suggested_directions(sets: FuzzyArray) -> dict[str, Literal["benefit", "cost
         and (question.kind is Kind.MEASUREMENT or len(question.text.split()) <= _WORDS_OF_A_NAME)
         and _may_be_a_cost(question.text)
     }
+    if sets.family.is_number:
+        written = (use for use in origin.columns if use.read_as.startswith("tuples"))
+        names = {use.text or use.name for use in written} if origin.terms else sets.criteria
+        doubtful = set(filter(_may_be_a_cost, names))
     return {
         name: None
         if name in doubtful and name not in origin.directions

@@ -22,9 +22,11 @@ from penumbral.tables.source import Source
 
 @takes(RankOptions)
 def rank(sets: FuzzyArray | Source, options: RankOptions) -> RankResult:
-    """Rank items from best to worst, by default by their closeness in TOPSIS.
+    """Rank items from best to worst.
 
-    .. math:: closeness = d_worst / (d_worst + d_best)
+    Ratings on one scale are ranked by their weighted average, and all else by TOPSIS.
+
+    .. math:: average = Σ_k w_k x_k,  closeness = d_worst / (d_worst + d_best)
 
     Rank 1 is the best. Equal scores are ordered by accuracy, and items that still tie share a rank.
 
@@ -37,7 +39,7 @@ def rank(sets: FuzzyArray | Source, options: RankOptions) -> RankResult:
     -------
     RankResult
         ``scores``, ``ranks`` and ``winners``; any ``comparison`` and ``parameter_sweep``; and how
-        firm the winner is.
+        firm the winner is, also by a panel's ``judges``.
 
     Examples
     --------
@@ -54,13 +56,15 @@ def rank(sets: FuzzyArray | Source, options: RankOptions) -> RankResult:
         options.parameters,
         options.hesitation,
         options.sweep,
+        options.normalisation,
     )
     families = _families(options.as_family, table.family)
     _check_radius(request, families[0])
-    asked = posed(
-        table, families[0], options.weights, options.cost, options.benefit, request.tuning
-    )
+    _check_corners(request, families[0])
+    asked = posed(table, families[0], options, request.tuning)
     problem = asked.problem
+    if request.is_open and _is_plainly_scored(problem, families):
+        request = request.led_by("weighted-average")
     if options.steps:
         check_steps(len(problem.table))
     ranking = problem.solved(request.methods[0])
@@ -87,6 +91,9 @@ def rank(sets: FuzzyArray | Source, options: RankOptions) -> RankResult:
         request=request,
         compared=compared,
         swept=swept,
+        ruled_out=asked.ruled_out,
+        evening=asked.evening,
+        elicited=asked.elicited,
     )
 
 
@@ -96,6 +103,12 @@ def read_table(source: FuzzyArray | Source, options: RankOptions) -> FuzzyArray:
     # The operator also joins the criteria, so it has an effect on an array that is already read.
     operator = reading.pop("operator", None)
     return as_sets(source, reading, purpose="rank", operator=operator)
+
+
+def _is_plainly_scored(problem: Problem, families: Sequence[Family]) -> bool:
+    """Say whether all scores share a scale, with nothing fuzzy asked of them."""
+    as_read = families == [problem.table.family] and "family" not in problem.table.origin.options
+    return as_read and problem.fuzzy_weights is None and problem.matrix.scale is not None
 
 
 def _families(asked: str | Family | Sequence[str | Family] | None, own: Family) -> list[Family]:
@@ -111,6 +124,13 @@ def _check_radius(request: Request, family: Family) -> None:
             f"radius, and the {family} family has no radius. Leave it out, or read a panel or "
             f"radii with {option('family', replace(family, circular=True).name)}."
         )
+
+
+def _check_corners(request: Request, family: Family) -> None:
+    idle = {"hesitation": request.tuning.hesitation, "normalisation": request.tuning.normalisation}
+    for name, value in (idle | {"operator": request.tuning.operator}).items():
+        if value and family.is_number:
+            raise InputError(f"{option(name)} has no effect on {family} numbers. Leave it out.")
 
 
 def _variants(

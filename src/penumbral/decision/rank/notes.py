@@ -9,6 +9,7 @@ from penumbral.decision.methods.dominance import checked_items
 from penumbral.decision.methods.normalisation import extremes
 from penumbral.decision.methods.problem import Ranking
 from penumbral.errors import Message, counted, option
+from penumbral.sets.array import FuzzyArray
 
 _NAMED_IN_A_NOTE = 10
 """More dominated items than this are counted in the note, and named in a table."""
@@ -19,11 +20,8 @@ _NEARLY_EQUAL = 0.05
 def ranking_notes(ranking: Ranking) -> Iterator[Message]:
     """Yield the notes on the ranking that gives the answer."""
     method, problem = ranking.method, ranking.problem
-    if problem.fuzzy_weights is not None and "fuzzy_weights" not in method.uses:
-        yield Message(
-            "Only TOPSIS multiplies cells by fuzzy weights. This method uses crisp weights made "
-            "from their scores."
-        )
+    if isinstance(problem.weights, FuzzyArray) and not problem.multiplies(method):
+        yield Message("This method takes each fuzzy weight as one number, made from its score.")
     for saturation in ranking.saturations:
         if stuck := int(saturation.fixed().sum()):
             yield Message(

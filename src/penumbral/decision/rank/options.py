@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated
 
-from penumbral.options.measures import AS_FAMILY, WEIGHTS
+from penumbral.options.measures import AS_FAMILY, NORMALISATIONS, WEIGHTS
 from penumbral.options.option import STEPS, Job, research, to_compare, usual
 from penumbral.options.values import names, shares, word
 from penumbral.tables.judgements.keywords import JudgementReading
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 METHOD_NAMES = (
     *("topsis", "weighted-average", "weighted-geometric", "ideal", "vikor", "edas", "waspas"),
-    *("codas", "mabac", "marcos", "copras", "todim"),
+    *("codas", "mabac", "marcos", "copras", "todim", "promethee", "zhang-xu"),
 )
 """The names in the table of methods, which the help must not wait for."""
 
@@ -37,7 +37,8 @@ class RankOptions(JudgementReading):
         to_compare(
             usual(
                 "NAME",
-                "How items are scored.",
+                "How items are scored. Default: weighted-average for ratings on one scale, and "
+                "otherwise topsis.",
                 word,
                 (*METHOD_NAMES, "all"),
                 library="Or your own function of the array (costs complemented) and the weights, "
@@ -51,6 +52,14 @@ class RankOptions(JudgementReading):
     benefit: Annotated[
         "Criteria", usual("COL,...", "Criteria where more is better, whatever their names.", names)
     ] = ()
+    require: Annotated[
+        str | Sequence[str] | None,
+        usual(
+            "RULE,...",
+            "Rule out the items that fail these, such as certified=yes,price<=900.",
+            names,
+        ),
+    ] = None
     as_family: Annotated["str | Family | Sequence[str | Family] | None", to_compare(AS_FAMILY)] = (
         None
     )
@@ -69,6 +78,15 @@ class RankOptions(JudgementReading):
             "NAME=LO..HI",
             "Follow the ranks as q, operator or a method's parameter varies, such as q=1..5.",
             library='Or its values, as ``{"v": [0, 0.5, 1]}``.',
+        ),
+    ] = None
+    normalisation: Annotated[
+        str | None,
+        research(
+            "NAME",
+            "Textbook TOPSIS on plain numbers, with this normalisation.",
+            word,
+            NORMALISATIONS,
         ),
     ] = None
     hesitation: Annotated[

@@ -1,24 +1,28 @@
 """From a table and the user's options to a ranking problem."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from penumbral.arrays import Floats
+from penumbral.decision.methods.judges import Evening, evened_out
 from penumbral.decision.methods.problem import Problem
 from penumbral.decision.methods.scoring import Tuning
-from penumbral.decision.rank.directions import Criteria, directions
+from penumbral.decision.rank.directions import directions
+from penumbral.decision.rank.options import RankOptions
+from penumbral.decision.rank.requirements import requirements, ruled_out, settled_criteria
 from penumbral.errors import InputError, Message, listed, option
 from penumbral.options.measures import derivation
 from penumbral.origin import Kind, Origin, Skipped
 from penumbral.sets.array import FuzzyArray
+from penumbral.sets.elicitation import ElicitedWeights
 from penumbral.sets.family import MEMBERSHIP, Family
 from penumbral.sets.names import matching_order
 from penumbral.sets.weights import Weights, criterion_weights
 from penumbral.tables.judgements.given_weights import load_weights
 from penumbral.tables.judgements.prepared import answered, blank_criteria, filled_notes
-from penumbral.tables.source import Source
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -30,26 +34,32 @@ class Posed:
     settings: dict[str, object]
     notes: tuple[Message, ...]
     skipped: tuple[Skipped, ...]
+    ruled_out: tuple[str, ...]
+    evening: Evening
+    elicited: ElicitedWeights | None
 
 
-def posed(
-    table: FuzzyArray,
-    family: Family,
-    weights: Weights | FuzzyArray | Source,
-    cost: Criteria,
-    benefit: Criteria,
-    tuning: Tuning,
-) -> Posed:
-    """Settle the weights and the directions, and leave out what has no answers."""
-    given, origin, weights_setting = load_weights(weights, table)
-    notes = _unranked_columns(table)
+def posed(table: FuzzyArray, family: Family, options: RankOptions, tuning: Tuning) -> Posed:
+    """Rule items out, settle the weights and the directions, and leave out what has no answers."""
+    required, whole = requirements(options.require), table
+    out: tuple[Skipped, ...] = ()
+    if required:
+        kept, out = ruled_out(evened_out(table)[0], required)
+        settled = settled_criteria(table, required)
+        table = whole = table[kept]
+        if others := [name for name in table.criteria if name not in settled]:
+            table = whole[:, others]
+    table, evening = evened_out(table)
+    given, origin, weights_setting, elicited = _weights(options, table, whole)
+    notes = [note for note in origin.notes if note != str(elicited)]
+    notes += _unranked_columns(table, {each.column for each in required})
     if given is None and table.origin.weights:
         given = {name: table.origin.weights.get(name, 0) for name in table.criteria}
         notes.append(Message("The weights come from the table's own row of weights."))
     derived = derivation(given)
     crisp = criterion_weights(table, None if isinstance(given, FuzzyArray) or derived else given)
-    used, skipped = np.ones(len(crisp), dtype=bool), origin.skipped
-    costs, benefits = directions(table, cost, benefit, crisp > 0)
+    used, skipped = np.ones(len(crisp), dtype=bool), origin.skipped + out
+    costs, benefits = directions(table, options.cost, options.benefit, crisp > 0)
     judged = table
     if table.has_gaps:
         judged, unanswered = answered(table, crisp > 0)
@@ -75,15 +85,38 @@ def posed(
             tuning=tuning,
         ),
         origin=origin,
-        settings={"weights": weights_setting, "cost": costs, "benefit": benefits},
-        notes=(*origin.notes, *notes),
+        settings={
+            "weights": weights_setting,
+            "cost": costs,
+            "benefit": benefits,
+            **({"require": [*map(str, required)]} if required else {}),
+        },
+        notes=tuple(notes),
         skipped=skipped,
+        ruled_out=tuple(each.name for each in out),
+        evening=evening,
+        elicited=elicited,
     )
 
 
-def _unranked_columns(table: FuzzyArray) -> list[Message]:
+def _weights(
+    options: RankOptions, table: FuzzyArray, whole: FuzzyArray
+) -> tuple[Weights | FuzzyArray, Origin, object, ElicitedWeights | None]:
+    """Load the weights. They may cover the criteria of ``whole`` that a requirement has settled."""
+    given, origin, setting = load_weights(options.weights, table)
+    elicited = given if isinstance(given, ElicitedWeights) else None
+    if isinstance(given, Mapping | list) and len(table.criteria) < len(given) == whole.shape[1]:
+        given = criterion_weights(whole, given)[np.isin(whole.criteria, table.criteria)]
+    return given, origin, setting, elicited
+
+
+def _unranked_columns(table: FuzzyArray, required: set[str]) -> list[Message]:
     """The reader may have set measurements aside, above all if it read them for grouping."""
-    names = [each.text for each in table.origin.background if each.kind is Kind.MEASUREMENT]
+    names = [
+        each.text
+        for each in table.origin.background
+        if each.kind is Kind.MEASUREMENT and each.name not in required
+    ]
     if not names or "use" in table.origin.options:
         return []
     return [

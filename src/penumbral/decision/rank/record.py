@@ -9,6 +9,8 @@ import polars as pl
 from numpy.typing import NDArray
 
 from penumbral.arrays import Floats
+from penumbral.decision.methods.aggregates import ArithmeticMean
+from penumbral.decision.methods.judges import Evening, Judges, judges
 from penumbral.decision.methods.problem import Ranking
 from penumbral.decision.methods.sensitivity import (
     Reversal,
@@ -24,11 +26,13 @@ from penumbral.decision.rank.comparison import Comparison, Outcomes
 from penumbral.decision.rank.request import Request
 from penumbral.errors import InputError, Message
 from penumbral.origin import Origin
+from penumbral.sets.elicitation import ElicitedWeights
 from penumbral.sets.family import Family
 from penumbral.sets.names import positions
 
 _ALL_PAIRS_UNASKED = 1_000
 """The most items on which a method that needs all pairs gives its verdict without being asked."""
+_CHECKED_CELLS, _CHECKED_ITEMS = 200_000, 20_000
 
 
 @dataclass(frozen=True)
@@ -64,6 +68,11 @@ class RankRecord:
     request: Request
     compared: Outcomes
     swept: Outcomes | None
+    ruled_out: tuple[str, ...]
+    """The items that fail a requirement. ``skipped`` says which one."""
+    evening: Evening
+    elicited: ElicitedWeights | None
+    """The weights with their consistency, where they came from ranks or comparisons."""
 
     @property
     def scores(self) -> Floats:
@@ -102,6 +111,27 @@ class RankRecord:
         """The criteria on which less is better."""
         return tuple(self.criteria[at] for at in np.flatnonzero(self.ranking.problem.cost))
 
+    @property
+    def scale(self) -> tuple[float, float] | None:
+        """The lowest and the highest score, where ``scores`` are on the panel's own scale."""
+        scorer = self.ranking.scorer
+        return scorer.matrix.scale if isinstance(scorer, ArithmeticMean) else None
+
+    @property
+    def is_large(self) -> bool:
+        """Whether the checks of the winner would cost more than the ranking, so wait to be read."""
+        return (
+            len(self.items) * len(self.criteria) > _CHECKED_CELLS
+            or len(self.items) > _CHECKED_ITEMS
+        )
+
+    @cached_property
+    def judges(self) -> Judges | None:
+        """A panel's judges: each one's order, their agreement, and the winners without each."""
+        origin = self.ranking.problem.table.origin
+        voices = sum(weight > 0 for weight in origin.experts.values())
+        return judges(self.ranking) if origin.judged and voices > 1 else None
+
     @cached_property
     def order(self) -> NDArray[np.int64]:
         """The items' positions, best first; tied items go by name."""
@@ -136,7 +166,7 @@ class RankRecord:
         return tuple(
             self._verdict(method)
             for method in METHODS.values()
-            if small or not method.all_pairs or method in self.request.methods
+            if (small or not method.all_pairs or method in self.request.methods)
         )
 
     @property

@@ -8,7 +8,8 @@ import numpy as np
 from penumbral.decision.methods.problem import Problem
 from penumbral.decision.methods.scoring import PARAMETERS, OwnMethod, Tuning, parameter_name, tuned
 from penumbral.decision.methods.table import METHODS, RankingMethod
-from penumbral.errors import InputError, option
+from penumbral.errors import InputError, check_choice, option
+from penumbral.options.measures import NORMALISATIONS
 from penumbral.options.spelling import typed_value
 from penumbral.options.values import number, several, span
 from penumbral.render.sentences import joined
@@ -105,13 +106,23 @@ class Request:
     parameters: Mapping[str, float]
     """Those that the user gave."""
     sweep: Sweep | None
+    is_open: bool
+    """Whether no option says which method should give the answer."""
+
+    def led_by(self, name: str) -> "Request":
+        """Return the request with this method in first place, and in that of a lone one."""
+        others = [method for method in self.methods if method.name != name]
+        return replace(self, methods=(METHODS[name], *others * (len(self.methods) > 1)))
 
     @property
     def settings(self) -> dict[str, object]:
         names = [method.name for method in self.methods]
-        operator = self.tuning.operator
+        if names[1:] == [name for name in METHODS if name != names[0]]:
+            names = ["all"] if names == [*METHODS] else [names[0], "all"]
+        operator, normalisation = self.tuning.operator, self.tuning.normalisation
         return {
-            "method": names[0] if len(names) == 1 else "all" if names == list(METHODS) else names,
+            "method": names[0] if len(names) == 1 else names,
+            **({"normalisation": normalisation} if normalisation else {}),
             "hesitation": self.tuning.hesitation,
             "parameters": dict(self.parameters) or None,
             "sweep": self.sweep and str(self.sweep),
@@ -125,25 +136,40 @@ def requested(
     parameters: Mapping[str, float] | None,
     hesitation: bool,
     sweep: SweepLike | None,
+    normalisation: str | None,
 ) -> Request:
     """Check the options against each other: none may be given to no effect."""
     if not isinstance(parameters, Mapping | None):
         raise InputError(f"{option('parameters')} takes numbers by name, such as v=0.3.")
     given = {parameter_name(name, "parameters"): x for name, x in (parameters or {}).items()}
     swept = None if sweep is None else Sweep.parsed(sweep)
+    if normalisation is not None:
+        normalisation = str(normalisation).casefold().replace("-", "")
+        check_choice("normalisation", normalisation, NORMALISATIONS)
     tuning = Tuning(
-        hesitation=bool(hesitation), operator=None if operator is None else Operator.named(operator)
+        hesitation=bool(hesitation),
+        normalisation=normalisation,
+        operator=None if operator is None else Operator.named(operator),
     )
     for name, value in given.items():
         tuning = tuned(tuning, name, value, "parameters")
     needs = {name: option("parameters", {name: value}) for name, value in given.items()}
     if hesitation:
         needs["hesitation"] = option("hesitation", True)
+    if normalisation:
+        if hesitation:
+            raise InputError(
+                f"{option('normalisation', normalisation)} is for plain numbers, which have no "
+                f"hesitation. Leave out {option('hesitation', True)}."
+            )
+        needs["normalisation"] = option("normalisation", normalisation)
     swept_needs = {swept.name: option("sweep", str(swept))} if swept and swept.name != "q" else {}
     methods = (_default([*needs, *swept_needs], tuning),) if method is None else _methods(method)
     _check_used(needs, methods)
     _check_used(swept_needs, methods[:1])
-    return Request(methods=methods, tuning=tuning, parameters=given, sweep=swept)
+    unnamed = method is None or (isinstance(method, Sequence) and method in ("all", ["all"]))
+    is_open = unnamed and not (needs or swept or tuning.operator)
+    return Request(methods=methods, tuning=tuning, parameters=given, sweep=swept, is_open=is_open)
 
 
 def _default(needs: Sequence[str], tuning: Tuning) -> RankingMethod:

@@ -64,4 +64,4 @@ def stated_family(found: Family, options: Options, what: str) -> Family:
             f"it holds {', '.join(stated.parts)}. Leave that out; to convert the table, use "
             f"{option('as_family', stated.name)}."
         )
-    return replace(found, q=stated.q)
+    return replace(found, q=stated.q, neutrosophic=stated.neutrosophic, fermatean=stated.fermatean)

@@ -9,9 +9,11 @@ import polars as pl
 
 from penumbral.arrays import Floats, Indices
 from penumbral.errors import InputError, Message, listed, option
+from penumbral.origin import Judged
 from penumbral.parallel import run_chunks
 from penumbral.sets.checks import admitted, check_cells, check_generated
 from penumbral.sets.family import Family
+from penumbral.sets.panel import joined, voices
 from penumbral.tables.judgements import panel
 from penumbral.tables.judgements.answer_cells import Reading
 from penumbral.tables.judgements.interpret import Interpreted
@@ -40,16 +42,35 @@ class _Grid:
         return f"{self.table.place(row)} (item {item!r}, criterion {criterion!r})"
 
 
-def assemble(found: Interpreted, options: Options) -> tuple[Floats, Family, list[Message]]:
-    """Return the cells of every item and criterion, checked; their family; and notes."""
+def assemble(
+    found: Interpreted, options: Options
+) -> tuple[Floats, Family, list[Message], dict[str, Judged]]:
+    """Return the checked cells, their family, notes, and for a ranking each expert's answers."""
     grid = _grid(found)
     check_cell_count(len(grid.items.names), len(grid.criteria.names), grid.table.origin.name)
     family = grid.readings[0].family
     answers, rounded = _answers(grid, family)
+    judged = _judged(answers, grid) if options.purpose == "rank" else {}
     cells, family, notes = _by_cell(answers, family, grid, options)
     if options.operator and options.purpose == "cluster" and not notes:
         notes = [Message(f"No cell has several rows, so {option('operator')} joined nothing.")]
-    return cells, family, [*rounded, *notes, *_lone_criterion_notes(cells, grid)]
+    return cells, family, [*rounded, *notes, *_lone_criterion_notes(cells, grid)], judged
+
+
+def _judged(answers: Floats, grid: _Grid) -> dict[str, Judged]:
+    if grid.experts is None:
+        return {}
+    known = ~np.isnan(answers[..., 0])
+    items, criteria, experts = (
+        np.broadcast_to(key.codes, known.shape)[known]
+        for key in (grid.items, grid.criteria, grid.experts)
+    )
+    cells, order = answers[known], np.argsort(criteria, kind="stable")
+    runs = np.split(order, np.searchsorted(criteria[order], range(1, len(grid.criteria.names))))
+    return {
+        name: Judged(items[run], experts[run], cells[run])
+        for name, run in zip(grid.criteria.names, runs, strict=True)
+    }
 
 
 def _grid(found: Interpreted) -> _Grid:
@@ -152,11 +173,11 @@ def _joined(
     weights = 1.0 - np.isnan(answers[:, 0])
     if grid.experts is not None:
         experts = np.repeat(grid.experts.codes[:, 0], len(grid.readings))
-        weights = panel.voices(places, experts, weights, shares)
+        weights = voices(places, experts, weights, np.array([*shares.values()]))
     answers, places, weights = answers[weights > 0], places[weights > 0], weights[weights > 0]
     how = panel.how_joined(shares, operator)
     notes = panel.panel_notes(places, grid.items, grid.criteria, how)
-    places, cells = panel.joined(answers, places, weights, family, operator, with_radius)
+    places, cells = joined(answers, places, weights, family, operator, with_radius)
 
     def place(at: int, _: int) -> str:
         item, criterion = divmod(places[at], len(grid.criteria.names))

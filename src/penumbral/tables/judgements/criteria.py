@@ -128,9 +128,10 @@ def _guess_notes(
     rated = [q for p, q in own if q.kind is Kind.RATING and p.in_numbers and not p.on_given_scale]
     if rated:
         scales = " and ".join(dict.fromkeys(map(described, rated)))
+        other = f", and {option('family', 'intuitionistic')} reads them as measurements"
         notes.append(
-            f"The numbers were read as {scales}. {option('scale')} sets another scale, and "
-            f"{option('family', 'intuitionistic')} reads them as measurements."
+            f"The numbers were read as {scales}. {option('scale')} sets another scale"
+            f"{other * (options.purpose != 'rank')}."
         )
     ends = [q.ends for q in questions if q.kind is Kind.MEASUREMENT and q.ends]
     if options.family is None and ends and -0.06 < np.min(ends) <= np.max(ends) < 1.06:

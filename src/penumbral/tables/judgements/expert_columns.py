@@ -1,24 +1,30 @@
-"""Panels as papers print them, with the experts side by side, turned into a row for each."""
+"""Panels with the experts side by side or on sheets, turned into a row for each."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 import polars as pl
 
-from penumbral.errors import InputError, listed
+from penumbral.errors import InputError, listed, option
 from penumbral.sets.array import FuzzyArray
 from penumbral.tables.judgements.forms import SAMPLE, Form, Forms, term_key
 from penumbral.tables.judgements.headings import (
     CRITERIA,
     EXPERT,
+    PANEL_ITEM,
     VALUE,
     names_an_expert,
     names_expert_weights,
+    split_heading,
 )
 from penumbral.tables.judgements.options import GivenExpertWeights, Options
 from penumbral.tables.judgements.weights import Panel, read_expert_weights
+from penumbral.tables.read import read_table
+from penumbral.tables.source import STANDARD_INPUT, Source, Upload, is_file, load
 from penumbral.tables.table import Table
 from penumbral.tables.words import folded
 
@@ -27,6 +33,15 @@ _Answers = Mapping[str, Mapping[str, pl.Series]]
 
 _BETWEEN = r"\s*[,;/]\s*"
 """What stands between the experts' words in one cell."""
+_SUMS = re.compile(
+    r"(?:\w+ )?(?:totals?|sum|summary|average|avg|mean|median|overall|results?)(?: \w+)?"
+)
+_NO_JUDGE = re.compile(
+    r"\b(?:(?:19|20)\d\d|(?:sheet|tabelle|feuil|hoja|round|wave|version|v|q) ?\d+|weights?|criteria"
+    r"|terms|notes|instructions|template|ranking|consensus|combined|final|draft|old|new|copy|data"
+    r"|samples|patterns|before|after|min|max|low|high|score|rank|comments?)\b"
+)
+"""What a sheet or a column is called that holds something other than one judge's own scores."""
 
 
 def as_panels(
@@ -39,10 +54,12 @@ def as_panels(
 
     ``weights`` that are given take the place of a column of them.
     """
-    panel = Panel(family=terms.family if terms else options.family, terms=terms)
+    panel = Panel(
+        family=terms.family if terms else options.family, terms=terms, parts=options.parts
+    )
     is_told = options.expert_col or options.value_col or options.use
     found = [
-        _without_weights(table if is_told else _with_experts_down(table, panel.words))
+        _without_weights(table if is_told else _with_experts_down(table, panel.words, options))
         for table in tables
     ]
     if weights is None:
@@ -52,15 +69,100 @@ def as_panels(
     return [table for table, _ in found], options
 
 
-def _with_experts_down(table: Table, terms: frozenset[str]) -> Table:
+def _with_experts_down(table: Table, terms: frozenset[str], options: Options) -> Table:
     """Give each expert a row, where each has a column, or a word in a list such as "VG, G, G"."""
+    # In a header of two rows, the corner may say "judge" of the top row, above the items' name.
+    first = table.names[0]
+    corner = table.headings.get(first, ())
+    if len(corner) == 2 and folded(corner[0]) in EXPERT and corner[1] not in ("", *table.names):
+        headings = {
+            corner[1] if name == first else name: own for name, own in table.headings.items()
+        }
+        table = replace(table, frame=table.frame.rename({first: corner[1]}), headings=headings)
     if not EXPERT.isdisjoint(map(folded, table.names)):
         return table
     for find in (_under_criteria, _beside_criteria, _in_lists):
         used, panel = find(table, terms)
         if len(panel) > 1:
             return _stacked(table, [name for name in table.names if name not in used], panel)
-    return table
+    return _with_named_judges_down(table) if may_be_a_panel(table, options.purpose) else table
+
+
+def may_be_a_panel(table: Table, purpose: str | None) -> bool:
+    """Say whether names of any kind may be judges'. In a survey they would be questions."""
+    first = table.names[0]
+    return purpose == "rank" or folded(table.headings.get(first, [first])[-1]) in PANEL_ITEM
+
+
+def _with_named_judges_down(table: Table) -> Table:
+    """The judges stand under each criterion, unless the header's corner puts them above."""
+    corner = table.headings.get(table.names[0], ("", ""))
+    level = 0 if folded(corner[0]) in EXPERT or folded(corner[-1]) in CRITERIA else 1
+    cells = {name: own for name, own in table.headings.items() if len(own) == 2 and all(own)}
+    cells.pop(table.names[0], None)
+    times = Counter(own[level] for own in cells.values())
+    used = [name for name, own in cells.items() if times[own[level]] > 1 and _may_judge(own[level])]
+    judges = dict.fromkeys(cells[name][level] for name in used)
+    if len(judges) < 2 or any(split_heading(judge) for judge in judges):
+        return table
+    blank = pl.Series([None] * len(table), dtype=pl.String)
+    panel = {judge: {cells[name][1 - level]: blank for name in used} for judge in judges}
+    for name in used:
+        panel[cells[name][level]][cells[name][1 - level]] = table.text(name)
+    sums = [name for name, own in cells.items() if _SUMS.fullmatch(folded(own[level]))]
+    stacked = _stacked(table, [name for name in table.names if name not in used + sums], panel)
+    return stacked.noting(f"{table.title}: the header names the judges {listed(judges)}.")
+
+
+def with_judges_sheets(table: Table, source: Source) -> Table:
+    """Stack the sheets of a workbook that judge the same items on the same criteria."""
+    if table.separator or not is_file(source) or source == STANDARD_INPUT:
+        return table
+    from penumbral.tables.workbook import visible_sheets
+
+    content, origin = load(source)
+    upload, sheets = Upload(str(origin.name), content), {}
+    names = visible_sheets(upload)
+    for name in filter(_may_judge, names if len(names) > 1 else ()):
+        with suppress(InputError):
+            sheets[name] = read_table(upload, name)
+    first = next((each for each in sheets.values() if len(each.names) > 1), table)
+    if not EXPERT.isdisjoint(map(folded, first.names)):
+        return table
+    sheets = {name: each for name, each in sheets.items() if _is_alike(each, first)}
+    items = [{*map(term_key, each.text(each.names[0]).drop_nulls())} for each in sheets.values()]
+    if len(set().union(*items)) == sum(map(len, items)):
+        return table
+    columns: dict[str, str] = {}
+    frame = pl.concat(
+        [
+            pl.DataFrame(
+                {columns.setdefault(folded(name), name): each.text(name) for name in each.names}
+            ).insert_column(1, pl.Series("judge", [judge] * len(each)))
+            for judge, each in sheets.items()
+        ],
+        how="diagonal",
+    )
+    spelled = pl.first().first().over(pl.first().str.to_lowercase())
+    return replace(
+        first,
+        frame=frame.with_columns(spelled),
+        rows=np.concatenate([each.rows for each in sheets.values()]),
+        origin=replace(table.origin, notes=first.origin.notes),
+    ).noting(
+        f"{table.title}: read a sheet for each judge ({listed(sheets)}). {option('sheet')} reads "
+        "one alone."
+    )
+
+
+def _may_judge(name: str) -> bool:
+    return not (_SUMS.fullmatch(folded(name)) or _NO_JUDGE.search(folded(name)))
+
+
+def _is_alike(sheet: Table, first: Table) -> bool:
+    """A judge may add a column of remarks, or leave a criterion out."""
+    own, theirs = ([*map(folded, each.names)] for each in (sheet, first))
+    return own[0] == theirs[0] and 2 * len({*own[1:]} & {*theirs[1:]}) >= len({*own, *theirs}) - 1
 
 
 def _without_weights(table: Table) -> tuple[Table, dict[str, object]]:

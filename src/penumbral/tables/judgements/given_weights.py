@@ -4,16 +4,20 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
-from penumbral.errors import InputError, counted, option
+from penumbral.errors import InputError, Message, counted, option
 from penumbral.options.measures import derivation
 from penumbral.origin import Origin
 from penumbral.sets.array import FuzzyArray
 from penumbral.sets.checks import real_numbers
+from penumbral.sets.elicitation import ElicitedWeights
+from penumbral.sets.family import NUMBERS, Family
 from penumbral.sets.weights import Weights, by_name
+from penumbral.tables.judgements.keywords import Names
+from penumbral.tables.judgements.options import checked_names
 from penumbral.tables.source import Source, Upload, load
 
 
@@ -30,12 +34,17 @@ def load_weights(
         return given, sets.origin, _plain(given)
     if not isinstance(weights, str | PathLike | Upload):
         read = _read(weights, sets)
-        return read, sets.origin, _plain(read)
+        return read, _noting(sets.origin, read), _plain(read)
     content, file = load(weights)
     read = _read(Upload(str(file.name), content), sets)
-    origin = with_paths(sets.origin, file.paths)
-    notes = read.origin.notes if isinstance(read, FuzzyArray) else ()
-    return read, replace(origin, notes=(*origin.notes, *notes)), file.name
+    return read, _noting(with_paths(sets.origin, file.paths), read), file.name
+
+
+def _noting(origin: Origin, weights: Weights | FuzzyArray) -> Origin:
+    notes = weights.origin.notes if isinstance(weights, FuzzyArray) else ()
+    if isinstance(weights, ElicitedWeights):
+        notes = (Message(str(weights)),)
+    return replace(origin, notes=(*origin.notes, *notes))
 
 
 def with_paths(origin: Origin, paths: Sequence[Path]) -> Origin:
@@ -49,7 +58,14 @@ def _read(source: Source | Mapping[str, object], sets: FuzzyArray) -> Weights | 
 
     origin = sets.origin
     terms = recorded_terms(origin.terms, sets.family)
-    panel = Panel(family=sets.family, terms=terms, experts=origin.experts, operator=origin.operator)
+    panel = Panel(
+        family=sets.family,
+        terms=terms,
+        experts=origin.experts,
+        operator=origin.operator,
+        parts=checked_names(cast(Names, origin.options.get("parts"))),
+        is_plain=bool(origin.questions) and all(each.ends for each in origin.questions),
+    )
     return read_weights(source, panel)
 
 
@@ -71,6 +87,8 @@ def _from_memory(weights: Any, sets: FuzzyArray) -> Weights | FuzzyArray:
     cells = real_numbers("weights", values)[None]
     if cells.ndim == 4 and family.interval:
         return FuzzyArray.from_degrees(cells, family, items=["weight"], criteria=criteria)
+    if cells.shape[2:] != (len(family.parts),) and cells.ndim == 3 and (np.diff(cells) >= 0).all():
+        family = next((Family(c) for c in NUMBERS.values() if len(c) == cells.shape[2]), family)
     if cells.shape[2:] != (len(family.parts),):
         raise InputError(
             f"{option('weights')} needs a number for each criterion, or as a fuzzy weight a "
@@ -82,4 +100,4 @@ def _from_memory(weights: Any, sets: FuzzyArray) -> Weights | FuzzyArray:
 def _plain(weights: Weights | FuzzyArray) -> object:
     if isinstance(weights, FuzzyArray):
         return dict(zip(weights.criteria, weights.cells[0].tolist(), strict=True))
-    return weights
+    return dict(weights) if isinstance(weights, ElicitedWeights) else weights

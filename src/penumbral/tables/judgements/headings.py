@@ -25,7 +25,10 @@ CRITERION = CRITERIA | name_set(
 )
 VALUE = name_set("value, vote, answer, rating, score, response, judgement, judgment, term, wert")
 WEIGHT = name_set("weight, weights, criteria weights, criterion weight")
-EXPERT = name_set("expert, rater, judge, reviewer, assessor, evaluator, decision maker, dm")
+EXPERT = name_set(
+    "expert, rater, judge, reviewer, assessor, evaluator, decision maker, dm, interviewer, "
+    "panelist, panellist, panel member, juror, examiner, scorer, grader"
+)
 _KEY_WORDS = name_set(
     "comment, roll, rollnumber, rollcall, rcid, bill, resolution, movie, film, item"
 )
@@ -38,9 +41,9 @@ _STEM = re.compile(
 """A question and one of its parts: "Rate [Pay]", "Rate - Pay", "Q4_2" or "Q4b"."""
 
 _PARTS = {
-    MEMBERSHIP: "membership, mu, μ, xi, ξ",
+    MEMBERSHIP: "membership, mu, μ, xi, ξ, truth",
     ABSTINENCE: "abstinence, neutrality, neutral membership, alpha, α",
-    NON_MEMBERSHIP: "non membership, nonmembership, nu, ν, v, υ, gamma, γ",
+    NON_MEMBERSHIP: "non membership, nonmembership, nu, ν, v, υ, gamma, γ, falsity",
     ETA: "eta, η",
     HESITATION: "hesitation, hesitancy, indeterminacy, pi, π",
     RADIUS: "radius, r",

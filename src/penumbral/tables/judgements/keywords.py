@@ -74,11 +74,16 @@ class JudgementReading:
     operator: Annotated["OperatorLike", OPERATOR] = None
     family: Annotated[
         "str | Family | None",
-        research("NAME", "The family that the file holds, such as pythagorean.", word),
+        research(
+            "NAME", "The family that the file holds, such as pythagorean or triangular.", word
+        ),
     ] = None
     q: Annotated[
         float | None, research("Q", "The power of a q-rung or t-spherical family.", number)
     ] = None
+    parts: Annotated[
+        Names, research("PART,...", "The order inside a tuple, such as mu,nu,pi or l,m,u.", names)
+    ] = ()
     terms: Annotated[
         "Source | Mapping[str, object] | None",
         research("FILE", "A table that turns words into degrees.", Path, library="Or a mapping."),

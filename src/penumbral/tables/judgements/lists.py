@@ -11,6 +11,7 @@ from penumbral.errors import InputError, listed
 from penumbral.sets.array import FuzzyArray
 from penumbral.sets.family import MEMBERSHIP, Family
 from penumbral.tables.header import looks_like_number
+from penumbral.tables.judgements.corners import with_corners_joined
 from penumbral.tables.judgements.forms import Form, Forms
 from penumbral.tables.judgements.options import Options, checked_scale
 from penumbral.tables.judgements.table_sets import sets_of
@@ -47,12 +48,12 @@ def read_list(source: Source | Mapping[Any, object], title: str) -> Table:
 
 def read_term_list(terms: Terms, options: Options) -> FuzzyArray:
     """Return an array with an item a word. A second column of words may abbreviate the first."""
-    table = read_list(terms, "The mapping of terms")
+    table, family = with_corners_joined(read_list(terms, "The mapping of terms"), options.family)
     forms = Forms(table)
     first, *rest = table.names
     words = [first, *(name for name in rest if forms[name] in (Form.TEXT, Form.WORDS))]
     values = [name for name in rest if name not in words]
-    stated = Options(family=options.family, q=options.q)
+    stated = Options(family=family, q=options.q, parts=options.parts)
     if len(values) == 1 and forms[values[0]] is Form.NUMBERS:
         stated = _for_plain_numbers(table, values[0], stated)
     sets = read_named_cells(table.only([first, *values]), stated)

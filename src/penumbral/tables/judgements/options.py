@@ -24,6 +24,7 @@ class Options:
 
     family: Family | None = None
     q: float | None = None
+    parts: tuple[str, ...] = ()
     id_col: str | None = None
     criterion_col: str | None = None
     value_col: str | None = None

@@ -13,7 +13,8 @@ from penumbral.options.option import takes
 from penumbral.origin import Question, Role
 from penumbral.sets.array import FuzzyArray
 from penumbral.sets.operators import Operator
-from penumbral.tables.judgements.expert_columns import as_panels
+from penumbral.tables.judgements.corners import with_fuzzy_numbers
+from penumbral.tables.judgements.expert_columns import as_panels, may_be_a_panel, with_judges_sheets
 from penumbral.tables.judgements.keywords import SetsReading
 from penumbral.tables.judgements.labels import read_labels, texts_of
 from penumbral.tables.judgements.lists import read_term_list
@@ -32,6 +33,7 @@ from penumbral.tables.judgements.table_sets import (
     without_unanswered,
 )
 from penumbral.tables.judgements.terms import recorded_terms
+from penumbral.tables.judgements.tuples import checked_parts, family_of_parts
 from penumbral.tables.read import read_table
 from penumbral.tables.source import Source
 from penumbral.tables.table import Table
@@ -68,7 +70,10 @@ def read_sets(source: Source, reading: SetsReading) -> FuzzyArray:
     tables, bare = _tables([source], reading), [isinstance(source, np.ndarray)]
 
     def for_job(purpose: str | None) -> FuzzyArray:
-        return _arrays(tables, bare, replace(reading, purpose=purpose))[0]
+        [table] = tables
+        if reading.sheet is None and may_be_a_panel(table, purpose):
+            table = with_judges_sheets(table, source)
+        return _arrays([table], bare, replace(reading, purpose=purpose))[0]
 
     sets = for_job(reading.purpose)
     if reading.purpose is None:
@@ -122,8 +127,9 @@ def _arrays(
     tables: Sequence[Table], bare: Sequence[bool], reading: SetsReading
 ) -> tuple[FuzzyArray, ...]:
     options = Options(
-        family=checked_family(reading.family, reading.q),
+        family=checked_family(reading.family or family_of_parts(reading.parts), reading.q),
         q=reading.q,
+        parts=checked_parts(reading.parts),
         id_col=reading.id_col,
         criterion_col=reading.criterion_col,
         value_col=reading.value_col,
@@ -140,6 +146,7 @@ def _arrays(
         purpose=reading.purpose or ("recognise" if len(tables) > 1 else "cluster"),
     )
     term_list = None if reading.terms is None else read_term_list(reading.terms, options)
+    tables, options = with_fuzzy_numbers(tables, options, term_list)
     tables, options = as_panels(tables, options, reading.expert_weights, term_list)
     label_list = None if reading.labels is None else read_labels(reading.labels, reading.encoding)
     given = _given(options) | {
@@ -273,6 +280,8 @@ def _refuse_idle_options(
             f"{title} uses none of the terms ({listed(terms.items)}). Check their spelling, or "
             f"leave out {option('terms')}."
         )
+    if options.parts and not read_as & {"tuples", "terms"}:
+        raise InputError(f"{title} holds no tuples. Leave out {option('parts')}.")
     questions = [question for sets in arrays for question in sets.origin.questions]
     if options.scale is not None and not any(question.ends for question in questions):
         raise InputError(f"{title} holds no ratings, so no scale. Leave out {option('scale')}.")
@@ -291,6 +300,7 @@ def _given(options: Options) -> dict[str, object]:
     return vars(options) | {
         "family": family and family.name,
         "q": family.q if family and family.q not in (1, 2) else options.q,
+        "parts": list(options.parts) or None,
         "use": list(options.use) or None,
         "ignore": list(options.ignore) or None,
         "categories": list(options.categories) or None,

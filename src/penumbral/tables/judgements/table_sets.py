@@ -50,7 +50,7 @@ def sets_of(
     if is_bare and not options.use and not known:
         options = replace(options, use=tuple(layout.arrangement.free))
     found = interpret(layout, options, terms, known)
-    cells, family, notes = assemble(found, options)
+    cells, family, notes, judged = assemble(found, options)
     origin = record_of(layout, found, cells, options)
     shape = layout.arrangement
     has_degrees = all(question.kind is Kind.DEGREES for question in found.questions)
@@ -67,6 +67,7 @@ def sets_of(
         origin,
         layout={name: value for name, value in layout_options.items() if value is not None},
         experts=expert_shares(layout.experts, options),
+        judged=judged,
         operator=options.operator,
         notes=(*origin.notes, *notes, *found.notes),
     )
@@ -131,6 +132,7 @@ def with_questions(
             for use in origin.columns
         ),
         measured=moved(origin.measured),
+        judged=moved(origin.judged),
         directions=moved(origin.directions),
         weights=moved(origin.weights),
     )

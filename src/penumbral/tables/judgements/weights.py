@@ -18,6 +18,8 @@ from penumbral.sets.panel import centres, circles
 from penumbral.sets.weights import by_name, importance
 from penumbral.tables.distinct import factorised
 from penumbral.tables.header import looks_like_number
+from penumbral.tables.judgements.comparisons import elicited
+from penumbral.tables.judgements.corners import with_corners_joined
 from penumbral.tables.judgements.forms import Form, Forms, term_key
 from penumbral.tables.judgements.headings import (
     CRITERION,
@@ -29,6 +31,7 @@ from penumbral.tables.judgements.headings import (
 )
 from penumbral.tables.judgements.lists import read_list, read_named_cells, refuse_repeats
 from penumbral.tables.judgements.options import ExpertWeights, GivenExpertWeights, Options
+from penumbral.tables.judgements.tuples import rising_family
 from penumbral.tables.numbers import parse_numbers
 from penumbral.tables.source import Source
 from penumbral.tables.table import Table
@@ -47,6 +50,9 @@ class Panel:
     experts: Mapping[str, float] = field(default_factory=dict)
     """Each expert's weight."""
     operator: Operator | None = None
+    parts: tuple[str, ...] = ()
+    is_plain: bool = False
+    """Whether its family is only how plain answers are held, and so says nothing of its weights."""
 
     @property
     def words(self) -> frozenset[str]:
@@ -60,13 +66,18 @@ class Panel:
 
 def read_weights(
     source: Source | Mapping[str, object], panel: Panel
-) -> dict[str, float] | FuzzyArray:
+) -> Mapping[str, float] | FuzzyArray:
     """Read a weight for each criterion, joining those of several experts.
 
-    Numbers, and the words of the usual scales, give a mapping by name. Degrees and the user's own
-    terms give an array of one item.
+    Numbers, ranks, comparisons and the words of usual scales give a mapping by name. Degrees, fuzzy
+    numbers and the user's own terms give an array of one item.
     """
-    table, expert = _in_long_form(read_list(source, f"The list in {option('weights')}"), panel)
+    table = read_list(source, f"The list in {option('weights')}")
+    if found := elicited(table):
+        return found
+    in_degrees = panel.family is None or not panel.family.is_number
+    table, corners = with_corners_joined(table, None if in_degrees else panel.family)
+    table, expert = _in_long_form(table, panel := replace(panel, family=corners or panel.family))
     names, values = table.names[0], _weight_columns(panel.forms(table), expert)
     if expert is None:
         criteria = tuple(table.text(names))
@@ -98,7 +109,11 @@ def _read_values(table: Table, panel: Panel) -> Floats | FuzzyArray:
         return read_named_cells(table, Options()).degrees[:, 0, 0]
     if len(table.names) > 2 or form in (Form.TUPLES, Form.TERMS):
         terms = panel.terms if form is Form.TERMS else None
-        sets = read_named_cells(table, Options(family=panel.family), terms)
+        rising = (
+            panel.is_plain and form is Form.TUPLES and rising_family(table.text(table.names[1]))
+        )
+        stated = Options(family=rising or panel.family, parts=panel.parts)
+        sets = read_named_cells(table, stated, terms)
         # Where a panel gave the judgements their radii, the weights have none: theirs are zero.
         circular = panel.family is not None and panel.family.circular
         return sets.as_family(replace(sets.family, circular=True)) if circular else sets

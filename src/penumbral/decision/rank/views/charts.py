@@ -47,9 +47,10 @@ def _ranks(result: RankRecord) -> Iterator[Figure]:
 def _scores(result: RankRecord) -> Figure:
     best = result.order[:_BARS]
     names = [result.items[item] for item in best]
+    title = "Weighted average" if result.scale else "Score (higher is better)"
     return Figure(
         "Scores",
-        bars(names, "Item", "Score (higher is better)", ".4f"),
+        bars(names, "Item", title, ".2f" if result.scale else ".4f"),
         {"bars": bar_rows(names, result.scores[best], result.ranks[best] == 1)},
         extent=first_of(len(best), len(result.items), "best items"),
         widest=720,
@@ -58,7 +59,11 @@ def _scores(result: RankRecord) -> Figure:
 
 def sections(result: RankRecord) -> list[Section]:
     ranking = Section("The ranking", [_scores(result), *_ranks(result)])
-    if 1 in (len(result.criteria), len(result.items)) or result.moving_weights is None:
+    if (
+        1 in (len(result.criteria), len(result.items))
+        or result.is_large
+        or result.moving_weights is None
+    ):
         return [ranking]
     tipping = [point.criterion for point in result.tipping_points]
     heaviest = [result.criteria[k] for k in np.argsort(-result.weights, kind="stable")]

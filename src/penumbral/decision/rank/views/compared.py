@@ -1,7 +1,7 @@
 """A comparison of rankings, and a sweep, in sentences and tables."""
 
-from collections.abc import Iterator, Sequence
-from itertools import groupby
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby, islice
 
 import numpy as np
 import polars as pl
@@ -16,20 +16,31 @@ _ITEMS_ACROSS = 8
 _COEFFICIENTS = {"spearman": "Spearman", "kendall": "Kendall", "ws": "WS"}
 
 
+def tally_sentence(comparison: Comparison, noun: str) -> str:
+    """Say who comes first most often, by the ranks in the table of the comparison."""
+    firsts = np.array([outcome.ranks == 1 for outcome in comparison.outcomes.values()])
+    wins, total = firsts.sum(axis=0), len(firsts)
+
+    def who(count: int) -> list[str]:
+        return [comparison.items[at] for at in comparison.order[wins[comparison.order] == count]]
+
+    most, *fewer = np.unique(wins[wins > 0])[::-1].tolist()
+    several = len(who(most)) > 1
+    share = f"all {total}" if most == total else f"{most} of the {total}"
+    lead = f"{joined(who(most))} {'each rank' if several else 'ranks'} first by {share} {noun}"
+    rest = [f"{joined(who(count))}{' each' * (len(who(count)) > 1)} by {count}" for count in fewer]
+    ties = " A shared first place counts for each." * bool(wins.sum() > total)
+    return f"{'; '.join([lead, *rest])}.{ties}"
+
+
 def comparison_sentences(comparison: Comparison) -> Iterator[str]:
-    (key, first), *others = comparison.outcomes.items()
+    first, *others = comparison.outcomes.values()
     if not others:
         return
-    if all(np.array_equal(first.ranks, other.ranks) for _, other in others):
+    if all(np.array_equal(first.ranks, other.ranks) for other in others):
         yield f"All {len(others) + 1} rankings that are compared have the same order."
         return
-    same = 1 + sum(other.winners == first.winners for _, other in others)
-    yield (
-        f"Of the {len(others) + 1} rankings that are compared, "
-        f"{'all' if same > len(others) else same} put{'s' * (same == 1)} {joined(first.winners)} "
-        "first."
-    )
-    defined = comparison.correlations.filter(reference=key).drop_nulls().sort("spearman")
+    defined = _against_first(comparison).drop_nulls().sort("spearman", maintain_order=True)
     if len(defined):
         least = defined.row(0, named=True)
         yield (
@@ -39,13 +50,16 @@ def comparison_sentences(comparison: Comparison) -> Iterator[str]:
         )
 
 
-def comparison_tables(comparison: Comparison) -> Iterator[Table]:
-    (key, first), *_ = comparison.outcomes.items()
-    yield _side_by_side("Ranks compared", comparison, comparison.ranks, "by")
-    against = comparison.correlations.filter(reference=key).select(*_COEFFICIENTS)
+def ranks_table(comparison: Comparison) -> Table:
+    return _side_by_side("Ranks compared", comparison, comparison.ranks, "by")
+
+
+def orders_table(comparison: Comparison) -> Table:
+    first, *_ = comparison.outcomes.values()
+    against = _against_first(comparison).select(*_COEFFICIENTS)
     orders = [_written(outcome, comparison) for outcome in comparison.outcomes.values()]
     itself = pl.DataFrame(dict.fromkeys(_COEFFICIENTS), against.schema)
-    yield Table(
+    return Table(
         "Orders compared",
         pl.DataFrame({"by": _headings(comparison), "order": orders}).hstack(
             pl.concat([itself, against])
@@ -64,10 +78,10 @@ def comparison_details(comparison: Comparison) -> Iterator[Table]:
     )
     for key, title in _COEFFICIENTS.items():
         matrix = np.eye(len(places))
-        for first, second, value in comparison.correlations.select(
+        for first, second, value in comparison.shown_correlations.select(
             "reference", "other", key
         ).rows():
-            matrix[places[first], places[second]] = value
+            matrix[places[first], places[second]] = np.nan if value is None else value
         caption = "A row is the reference ranking." if key == "ws" else ""
         yield matrix_table(
             f"{title} coefficients", matrix, headings, headings, digits=3, caption=caption
@@ -99,6 +113,10 @@ def _at(values: Sequence[float], symbol: str) -> str:
     return f"at the {len(values)} values of {symbol} from {values[0]:g} to {values[-1]:g}"
 
 
+def _against_first(comparison: Comparison) -> pl.DataFrame:
+    return comparison.shown_correlations.filter(reference=next(iter(comparison.outcomes)))
+
+
 def _headings(comparison: Comparison) -> list[str]:
     return [outcome.heading for outcome in comparison.outcomes.values()]
 
@@ -111,8 +129,13 @@ def _side_by_side(title: str, comparison: Comparison, frame: pl.DataFrame, corne
     return matrix_table(title, values, _headings(comparison), items, corner=corner)
 
 
+def written_order(ranks: Iterable[tuple[str, int]], count: int) -> str:
+    """Write the first of ``count`` items, which come best first with their ranks, as A ≻ B = C."""
+    levels = groupby(islice(ranks, _ITEMS_ACROSS), key=lambda entry: entry[1])
+    text = " ≻ ".join(" = ".join(item for item, _ in tied) for _, tied in levels)
+    return text + " …" * (count > _ITEMS_ACROSS)
+
+
 def _written(outcome: Outcome, comparison: Comparison) -> str:
     order = comparison.order[np.argsort(outcome.ranks[comparison.order], kind="stable")]
-    levels = groupby(order[:_ITEMS_ACROSS], key=outcome.ranks.__getitem__)
-    text = " ≻ ".join(" = ".join(comparison.items[at] for at in tied) for _, tied in levels)
-    return text + " …" * (len(order) > _ITEMS_ACROSS)
+    return written_order(((comparison.items[at], outcome.ranks[at]) for at in order), len(order))

@@ -10,9 +10,9 @@ from penumbral import limits
 from penumbral.decision.methods.reference_points import Vikor
 from penumbral.decision.methods.scoring import PARAMETERS
 from penumbral.decision.rank.record import RankRecord
-from penumbral.decision.rank.views import compared, firmness
+from penumbral.decision.rank.views import compared, firmness, panel
 from penumbral.decision.rank.views.steps import step_tables
-from penumbral.errors import counted
+from penumbral.errors import Message, counted, option
 from penumbral.render.document import Document, Table
 from penumbral.render.sentences import joined
 from penumbral.render.tuples import tuples_table
@@ -20,18 +20,19 @@ from penumbral.sets.display import cell_text
 
 _NAMED_CRITERIA = 12
 """A sentence counts more criteria of one direction than this, and the table names them."""
-_DIGITS = range(4, 14)
-"""A score has four decimals, unless it takes more to tell it from another."""
+_NAMED_ITEMS = 8
 _PRINTED_CELLS = 2_000
 """The largest decision matrix that LaTeX holds unasked."""
 
 
 def describe(result: RankRecord) -> Document:
-    tables = [_ranking(result), *_comparisons(result), _criteria(result), *_dominated(result)]
-    if len(result.items) > 1:
-        if not result.methods_agree and not result.comparison:
-            tables.append(firmness.verdicts_table(result))
-        tables += [*firmness.reversal_tables(result), *firmness.weight_tables(result)]
+    tables = [
+        *_results(result),
+        _criteria(result),
+        *panel.judge_tables(result),
+        *_dominated(result),
+        *firmness.tables(result, by_method=True),
+    ]
     steps = []
     if result.settings["steps"]:
         steps = [*step_tables(result, wide=False), *_comparison_details(result)]
@@ -46,50 +47,79 @@ def printed_tables(result: RankRecord) -> list[Table]:
         *([_decision_matrix(result)] if small or result.settings["steps"] else []),
         _criteria(result),
         *(step_tables(result, wide=True) if result.settings["steps"] else ()),
-        _ranking(result),
-        *_comparisons(result),
+        *_results(result),
         *_comparison_details(result),
+        *panel.judge_tables(result),
         *_dominated(result),
-        *firmness.reversal_tables(result),
-        *firmness.weight_tables(result),
+        *firmness.tables(result, by_method=False),
     ]
 
 
 def _summary(result: RankRecord) -> Iterator[str]:
-    yield _lead(result)
+    comparison = result.comparison
+    if comparison and len(comparison.outcomes) > 1 and len(result.items) > 1:
+        of_methods = comparison.outcomes.keys() <= {each.name for each in result.request.methods}
+        yield compared.tally_sentence(comparison, "methods" if of_methods else "rankings")
+        family = "" if of_methods else f" as {result.family}"
+        yield f"By {result.ranking.method.title}{family}, {_lead(result)}"
+    else:
+        yield _lead(result)
+    if result.ruled_out:
+        yield f"Ruled out before the ranking: {joined(result.ruled_out, _NAMED_ITEMS)}."
+    yield from panel.evening_sentences(result)
     yield _directions(result)
+    yield from _tuple_order(result)
+    if result.elicited:
+        yield str(result.elicited)
     if len(result.items) == 1:
         return
     yield from _compromise(result)
-    if result.comparison:
-        yield from compared.comparison_sentences(result.comparison)
-    if len(result.request.methods) == 1:
-        yield firmness.agreement_sentence(result)
+    yield from panel.judge_sentences(result)
+    if comparison:
+        yield from compared.comparison_sentences(comparison)
     if result.parameter_sweep and result.request.sweep:
         yield compared.sweep_sentence(result.parameter_sweep, result.request.sweep)
-    yield from firmness.reversal_sentences(result)
-    yield from firmness.weight_sentences(result)
+    yield from firmness.sentences(result)
 
 
 def _lead(result: RankRecord) -> str:
-    winners, order = result.winners, result.order
-    best = result.scores[order[0]]
+    winners, order, digits = result.winners, result.order, _decimals(result)
+    best = f"a score of {result.scores[order[0]]:z.{digits}f}"
+    if scale := result.scale:
+        of = f"of {scale[1]:g}" if scale[0] in (0, 1) else f"on {scale[0]:g} to {scale[1]:g}"
+        best = f"a weighted average of {result.scores[order[0]]:z.{digits}f} {of}"
     if len(winners) > 1:
-        return f"{joined(winners)} share first place, with a score of {best:z.4f}."
+        return f"{joined(winners)} share first place, with {best}."
     if len(order) == 1:
-        return f"{winners[0]} is the only item, so there is nothing to rank it against."
+        left = " left" * bool(result.ruled_out)
+        return f"{winners[0]} is the only item{left}, so there is nothing to rank it against."
     seconds = joined([result.items[at] for at in order[result.ranks[order] == 2]])
     if result.ranking.ranks_by_score[order[1]] == 1:
         return (
-            f"{winners[0]} ranks first with a score of {best:z.4f}. It leads {seconds}, with the "
-            "same score, by its greater accuracy: its judgements leave less undecided."
+            f"{winners[0]} ranks first with {best}. It leads {seconds}, with the same score, by "
+            "its greater accuracy: its judgements leave less undecided."
         )
     second = result.scores[order[1]]
-    digits = _decimals_apart(best, second)
-    return (
-        f"{winners[0]} ranks first with a score of {best:z.{digits}f}, ahead of {seconds} with "
-        f"{second:z.{digits}f}."
-    )
+    return f"{winners[0]} ranks first with {best}, ahead of {seconds} with {second:z.{digits}f}."
+
+
+def _decimals(result: RankRecord) -> int:
+    """Return the usual decimals of a score, or as many as tell the first two items apart."""
+    usual, leaders = 2 if result.scale else 4, result.order[:2]
+    if (result.ranking.ranks_by_score[leaders] == 1).all():
+        return usual
+    first, second = result.scores[leaders]
+    return next((n for n in range(usual, 13) if f"{first:z.{n}f}" != f"{second:z.{n}f}"), 13)
+
+
+def _tuple_order(result: RankRecord) -> Iterator[str]:
+    """Papers write triples in several orders, so the answer says which was read."""
+    for use in result.origin.columns:
+        if use.read_as.startswith("tuples of") and use.read_as.count(",") > 1:
+            yield Message(
+                f"The cells were read as {use.read_as}. For another order, give {option('parts')}."
+            )
+            return
 
 
 def _directions(result: RankRecord) -> str:
@@ -135,16 +165,23 @@ def _method(result: RankRecord) -> Iterator[str]:
         settings.insert(0, f"the operator {tuning.operator}")
     if tuning.hesitation and "hesitation" in method.uses:
         settings.append("hesitation in the distances")
+    as_given = problem.matrix.is_all_numbers and not result.family.circular and not tuning.operator
+    family = "" if as_given else f" ({result.family})"
     yield (
         f"Ranked {counted(len(result.items), 'item')} on "
-        f"{counted(len(result.criteria), 'criterion', 'criteria')} ({result.family}) by "
+        f"{counted(len(result.criteria), 'criterion', 'criteria')}{family} by "
         f"{method.title}{f', with {joined(settings)}' if settings else ''}."
     )
+    if variant := result.ranking.scorer.variant:
+        yield variant
     if isinstance(result.ranking.scorer, Vikor):
         yield "The score is 1 − Q, so that higher is better."
-    if problem.matrix.plain.is_measurement.any() and not method.by_range:
+    by_ratios = not (method.by_range or result.ranking.scorer.variant)
+    if by_ratios and problem.matrix.plain.is_measurement.any():
         yield "Measurements count by their ratios, so that a small difference counts little."
-    if result.moving_weights is None:
+    if result.is_large:
+        yield "On so large a table, other methods, weights and items were not tried unasked."
+    elif result.moving_weights is None:
         yield "Weights that would change the winner were not searched for."
 
 
@@ -152,7 +189,8 @@ def _ranking(result: RankRecord) -> Table:
     frame = result.table().select("item", "rank", "score")
     if isinstance(scorer := result.ranking.scorer, Vikor):
         frame = frame.hstack(pl.DataFrame(dict(scorer.working(result.weights)))[result.order])
-    return Table("Ranking", frame)
+    header = {"score": "weighted average"} if result.scale else {}
+    return Table("Ranking", frame, decimals={"score": _decimals(result)}, header=header)
 
 
 def _criteria(result: RankRecord) -> Table:
@@ -163,7 +201,7 @@ def _criteria(result: RankRecord) -> Table:
         cells = pl.Series(
             "fuzzy weight", [cell_text(cell, fuzzy.family) for cell in fuzzy.cells[0]]
         )
-        multiplied = "fuzzy_weights" in result.ranking.method.uses
+        multiplied = problem.multiplies(result.ranking.method)
         frame = (frame.drop("weight") if multiplied else frame).with_columns(cells)
     return Table("Criteria", frame)
 
@@ -185,9 +223,13 @@ def _decision_matrix(result: RankRecord) -> Table:
     return replace(table, frame=table.frame.with_columns(written), caption=caption)
 
 
-def _comparisons(result: RankRecord) -> Iterator[Table]:
+def _results(result: RankRecord) -> Iterator[Table]:
+    """The table behind the headline comes first."""
     if result.comparison:
-        yield from compared.comparison_tables(result.comparison)
+        yield compared.ranks_table(result.comparison)
+    yield _ranking(result)
+    if result.comparison:
+        yield compared.orders_table(result.comparison)
     if result.parameter_sweep and result.request.sweep:
         yield from compared.sweep_tables(result.parameter_sweep, result.request.sweep)
 
@@ -207,12 +249,3 @@ def _dominated(result: RankRecord) -> Iterator[Table]:
             pl.DataFrame(rows, ["by", "item", "better item"], orient="row"),
             caption="The better item is no worse on any criterion, and ahead on some.",
         )
-
-
-def _decimals_apart(first: float, second: float) -> int:
-    """Return the fewest decimals at which two different numbers print differently.
-
-    >>> _decimals_apart(0.7, 0.6), _decimals_apart(0.70001, 0.70002)
-    (4, 5)
-    """
-    return next((n for n in _DIGITS if f"{first:z.{n}f}" != f"{second:z.{n}f}"), _DIGITS[-1])

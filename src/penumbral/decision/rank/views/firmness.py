@@ -7,6 +7,7 @@ import polars as pl
 
 from penumbral.decision.methods.table import METHODS
 from penumbral.decision.rank.record import RankRecord, TippingPoint
+from penumbral.errors import Message, option
 from penumbral.render.document import Table
 from penumbral.render.sentences import joined
 
@@ -18,11 +19,35 @@ _TOLD_ONE_BY_ONE = 3
 """More reversals than this are counted in the sentence, and named in a table."""
 
 
-def agreement_sentence(result: RankRecord) -> str:
+def sentences(result: RankRecord) -> Iterator[str]:
+    if result.is_large:
+        return
+    if len(result.request.methods) == 1:
+        yield _agreement_sentence(result)
+    yield from _reversal_sentences(result)
+    yield from _weight_sentences(result)
+
+
+def tables(result: RankRecord, by_method: bool) -> Iterator[Table]:
+    if result.is_large or len(result.items) == 1:
+        return
+    if by_method and not (result.comparison or result.scale or result.methods_agree):
+        yield _verdicts_table(result)
+    yield from _reversal_tables(result)
+    yield from _weight_tables(result)
+
+
+def _agreement_sentence(result: RankRecord) -> str:
     able = [verdict for verdict in result.agreement if not verdict.refusal]
     which = "" if len(able) == len(METHODS) else " that can rank this table"
     if result.methods_agree:
         return f"All {len(able)} methods{which} agree on first place."
+    if result.scale:
+        same = sum(verdict.winners == result.winners for verdict in able) - 1
+        return Message(
+            f"{same} of {len(able) - 1} other methods {'has' if same == 1 else 'have'} the same "
+            f"winner: {option('method', 'all')} compares them."
+        )
     camps: dict[tuple[str, ...], list[str]] = {}
     for verdict in able:
         camps.setdefault(verdict.winners, []).append(METHODS[verdict.method].title)
@@ -39,7 +64,7 @@ def agreement_sentence(result: RankRecord) -> str:
     return f"The methods disagree on the winner: {'; '.join(parts)}."
 
 
-def verdicts_table(result: RankRecord) -> Table:
+def _verdicts_table(result: RankRecord) -> Table:
     rows = [
         (METHODS[one.method].heading, "gives no ranking" if one.refusal else joined(one.winners))
         for one in result.agreement
@@ -47,7 +72,7 @@ def verdicts_table(result: RankRecord) -> Table:
     return Table("Winner by method", pl.DataFrame(rows, ["method", "winner"], orient="row"))
 
 
-def reversal_sentences(result: RankRecord) -> Iterator[str]:
+def _reversal_sentences(result: RankRecord) -> Iterator[str]:
     found = result.reversals
     if len(found) > _TOLD_ONE_BY_ONE:
         yield (
@@ -55,13 +80,17 @@ def reversal_sentences(result: RankRecord) -> Iterator[str]:
             "would change it. A table names them."
         )
     elif found:
-        told = (f"without {each.dropped}, {_first(each.winners)}" for each in found)
+        told = (f"without {each.dropped}, {would_lead(each.winners)}" for each in found)
         yield f"The winner depends on an item that loses: {'; '.join(told)}."
-    elif result.dropping_losers.complete and len(result.items) > max(2, len(result.winners)):
+    elif (
+        result.dropping_losers.complete
+        and not result.scale
+        and len(result.items) > max(2, len(result.winners))
+    ):
         yield "Dropping any one losing item leaves first place as it is."
 
 
-def reversal_tables(result: RankRecord) -> Iterator[Table]:
+def _reversal_tables(result: RankRecord) -> Iterator[Table]:
     if len(result.reversals) > _TOLD_ONE_BY_ONE:
         rows = [(each.dropped, joined(each.winners)) for each in result.reversals]
         frame = pl.DataFrame(rows, ["without", "winner"], orient="row")
@@ -69,7 +98,7 @@ def reversal_tables(result: RankRecord) -> Iterator[Table]:
         yield Table("Losing items that decide the winner", frame, caption=caption)
 
 
-def weight_sentences(result: RankRecord) -> Iterator[str]:
+def _weight_sentences(result: RankRecord) -> Iterator[str]:
     if len(result.criteria) == 1 or result.moving_weights is None:
         return
     if not result.tipping_points:
@@ -86,11 +115,11 @@ def weight_sentences(result: RankRecord) -> Iterator[str]:
         f"{tip.weight:.{digits}f} to {weight:.{digits}f} puts {joined(winners)} first"
         f"{', in a tie' * (len(winners) > 1)}."
     )
-    if result.ranking.problem.fuzzy_weights is not None and result.method == "topsis":
+    if result.ranking.problem.multiplies(result.ranking.method):
         yield "These crisp weights start equal, and act on top of the fuzzy ones."
 
 
-def weight_tables(result: RankRecord) -> Iterator[Table]:
+def _weight_tables(result: RankRecord) -> Iterator[Table]:
     if not result.tipping_points:
         return
     stated = [(tip, *_stated(result, tip)) for tip in result.tipping_points]
@@ -120,5 +149,5 @@ def _stated(result: RankRecord, tip: TippingPoint) -> tuple[int, float, tuple[st
     return digits, weight, winners
 
 
-def _first(winners: Sequence[str]) -> str:
+def would_lead(winners: Sequence[str]) -> str:
     return f"{joined(winners)} would {'share first place' if len(winners) > 1 else 'rank first'}"

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 import polars as pl
 
-from penumbral.decision.methods.reference_points import Topsis
+from penumbral.decision.methods.aggregates import ArithmeticMean
+from penumbral.decision.methods.reference_points import TextbookTopsis, Topsis
 from penumbral.decision.rank.record import RankRecord
 from penumbral.render.document import Table, matrix_table
 from penumbral.render.tuples import tuples_table
@@ -43,7 +44,7 @@ def _arrays(result: RankRecord) -> dict[str, FuzzyArray]:
     scorer = result.ranking.scorer
     arrays = {
         "fuzzy_weights": result.ranking.problem.fuzzy_weights,
-        "cells": scorer.sets,
+        "cells": None if isinstance(scorer, ArithmeticMean | TextbookTopsis) else scorer.sets,
         "points": scorer.points if isinstance(scorer, Topsis) else None,
     }
     return {key: sets for key, sets in arrays.items() if sets is not None}

@@ -5,7 +5,11 @@ import numpy as np
 import polars as pl
 
 from penumbral.forecasting.forecast.record import ForecastRecord, SeriesForecast
-from penumbral.forecasting.forecast.views.model_charts import model_figures, model_tables
+from penumbral.forecasting.forecast.views.model_charts import (
+    fitted_figure,
+    model_figures,
+    model_tables,
+)
 from penumbral.forecasting.forecast.views.summary import series_summary
 from penumbral.forecasting.forecast.views.tables import forecast_table
 from penumbral.forecasting.runs import Runs
@@ -43,6 +47,9 @@ _BINS = 24
 
 
 def main_figure(result: ForecastRecord) -> Figure:
+    """With a published model's steps, it is what papers print: actual against fitted values."""
+    if result.settings.get("steps") and len(result.ids) == 1 and result.series().rule_fit:
+        return fitted_figure(result, [result.series()])
     return _outlook(result, [result.series()]) if len(result.ids) == 1 else _panels(result)
 
 

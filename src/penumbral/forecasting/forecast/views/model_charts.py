@@ -45,7 +45,7 @@ def model_figures(result: ForecastRecord, shown: list[SeriesForecast]) -> list[F
     figures = [split_figure(table, shown, title)] if explained else []
     figures += season_figures(shown)
     if shown[0].rule_fit:
-        figures += [_sets(result, shown), _fitted(result, shown)]
+        figures += [_sets(result, shown), fitted_figure(result, shown)]
     if checks := [series.check for series in shown if series.check]:
         naive = {
             _naive_field(check): naive_phrase(check.naive_model, table.frequency).capitalize()
@@ -93,7 +93,7 @@ def _tested(series: SeriesForecast, naive_fields: list[str]) -> pl.DataFrame | N
     return in_shown_units(points, series.unit)
 
 
-def _fitted(result: ForecastRecord, shown: list[SeriesForecast]) -> Figure:
+def fitted_figure(result: ForecastRecord, shown: list[SeriesForecast]) -> Figure:
     frames = [
         in_shown_units(
             pl.DataFrame({"time": series.times, "actual": series.values, "fitted": series.fitted}),
