@@ -11,5 +11,7 @@ EXAMPLES = {
     "wards.csv": "A year of daily admissions to four wards (made up)",
     "survey.csv": "A staff survey on a five-point scale (made up)",
     "votes.csv": "A council's votes (made up)",
+    "interviews.xlsx": "Five judges' sheets on three candidates (made up)",
+    "pairwise.csv": "Their three criteria, compared in pairs (made up)",
     "profiles.csv": "Three kinds of laptop, to recognise the four against (made up)",
 }

@@ -174,12 +174,11 @@ def _normalised(cells: pl.Series) -> pl.Series:
         ["\\pi", "pi", "\\langle", "\\rangle", "np.float64", "−", "%", "\xa0"],
         ["π", "π", "", "", "", "-", "e-2", " "],
     )
+    by_semicolons = cells.str.contains(r"^\(?(?:\d+(?:,\d+)?; ?){2,3}\d+(?:,\d+)?\)?$")
+    cells = cells.str.replace_all(",", ".", literal=True).zip_with(by_semicolons, cells)
     # (0,1) is a pair, but (0,1; 0,5) and (0,1, 0,5) have decimal commas.
     has_points = cells.str.contains(r"\.\d").any()
-    decimal_commas = (
-        r"0,\d+(?:[^\d,)\]>⟩〉〉}]|, )|[; ]0,\d|^\(?(?:\d+(?:,\d+)?; ?){2,3}\d+(?:,\d+)?\)?$"
-    )
-    if not has_points and cells.str.contains(decimal_commas).any():
+    if not has_points and cells.str.contains(r"0,\d+(?:[^\d,)\]>⟩〉〉}]|, )|[; ]0,\d").any():
         cells = cells.str.replace_all(r"(\d),(\d)", "${1}.${2}")
     cells = cells.str.replace_all(r"(\d) ?[–~] ?([\d.])|(\d)-([\d.])", "${1}${3}, ${2}${4}")
     return cells.str.replace_all(_TURN, "@")
