@@ -19,7 +19,7 @@ PREAMBLE = r"\usepackage[T1]{fontenc} \usepackage{booktabs,longtable}"
 _LINE, _WIDEST_TEXT, _GAP = 82, 36, 2
 
 # Tables float, as in a paper, while each fits on a page and LaTeX can keep them all waiting.
-_LINES_OF_A_FLOAT, _MOST_FLOATS = 36, 30
+_LINES_OF_A_FLOAT, _MOST_FLOATS = 49, 30
 
 _SMALL_AND_TIGHT = r"\footnotesize\setlength{\tabcolsep}{4pt}"
 
@@ -53,13 +53,23 @@ class _Part:
         return sum(map(max, zip(*(column.heights for column in self.columns), strict=True)))
 
     @property
+    def is_spaced(self) -> bool:
+        """Whether rows take so many lines that they need space between them."""
+        return self.lines > 1.5 * len(self.columns[0].cells)
+
+    @property
+    def height(self) -> float:
+        """Its lines, and half a line for any space between its rows."""
+        return self.lines + self.is_spaced * len(self.columns[0].cells) / 2
+
+    @property
     def alignments(self) -> str:
         return "".join(column.alignment for column in self.columns)
 
     def head_and_body(self) -> tuple[list[str], list[str]]:
         cells = ([column.title, *column.cells] for column in self.columns)
         head, *body = (" & ".join(row) + r" \\" for row in zip(*cells, strict=True))
-        if self.lines > 1.5 * len(body):
+        if self.is_spaced:
             body[:-1] = [rf"{row} \addlinespace" for row in body[:-1]]
         return [r"\toprule", head, r"\midrule"], [*body, r"\bottomrule"]
 
@@ -67,7 +77,7 @@ class _Part:
 def latex_text(result: Presentable) -> str:
     """Return every table of the result, and of its steps, whole."""
     parts = [part for table in result.printed_tables() for part in _parts(table)]
-    floats = len(parts) <= _MOST_FLOATS and all(part.lines <= _LINES_OF_A_FLOAT for part in parts)
+    floats = len(parts) <= _MOST_FLOATS and all(part.height <= _LINES_OF_A_FLOAT for part in parts)
     laid_out = _floating if floats else _long
     tables = "\n\n".join(
         "\n".join(laid_out(part, rf"\caption{{{escaped(part.caption)}}}\label{{{label}}}"))

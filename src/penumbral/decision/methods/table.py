@@ -46,7 +46,9 @@ class RankingMethod:
     @property
     def heading(self) -> str:
         """What a table or a chart calls it."""
-        return self.title if self.title[0].isupper() else self.name.replace("-", " ")
+        if self.title.isupper() or self.title == self.name:
+            return self.title
+        return self.name.title() if self.title[0].isupper() else self.name.replace("-", " ")
 
     def scorer(self, matrix: Matrix, tuning: Tuning) -> Scoring:
         if not matrix.family.is_number:
