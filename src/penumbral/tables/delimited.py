@@ -10,9 +10,10 @@ from penumbral.errors import InputError
 from penumbral.origin import Origin
 from penumbral.tables.decoding import as_utf8
 from penumbral.tables.header import HEAD_ROWS, find_header, is_value, looks_like_number
-from penumbral.tables.splitting import TUPLE, split_cells, split_rows
+from penumbral.tables.spaced import splitter_at_spaces
+from penumbral.tables.splitting import split_cells, split_rows
 from penumbral.tables.table import Table
-from penumbral.tables.tidy import below_header, refuse_empty
+from penumbral.tables.tidy import below_header, first_table, refuse_empty
 from penumbral.tables.words import MISSING
 
 SEPARATORS = "\t;|,"
@@ -36,9 +37,10 @@ def read_delimited(content: bytes, origin: Origin, encoding: str | None) -> Tabl
     if not data.strip():
         refuse_empty(origin)
     top = cast(re.Match[bytes], _FIRST_LINES.match(data))[0]
-    if not stated and (tabbed := _with_tabs_for_spaces(top.decode())):
-        data = (_with_tabs_for_spaces(data.decode()) or data.decode()).encode()
-        top = tabbed.encode()
+    if not stated and (split := splitter_at_spaces(top.decode())):
+        data, top = (
+            "\n".join(map(split, each.decode().split("\n"))).encode() for each in (data, top)
+        )
     separator = stated[1].decode() if stated else _separator(top, origin)
     head = split_rows(top, separator, origin.name, HEAD_ROWS)
     if not any(map(any, head)):
@@ -50,7 +52,7 @@ def read_delimited(content: bytes, origin: Origin, encoding: str | None) -> Tabl
     padded = [record + [None] * (width - len(record)) for record in head]
     header = find_header(padded)
     rows = np.arange(header.body + 1, cells.height + 1) + blank.count(b"\n")
-    body = Table(cells[header.body :], rows, origin, separator)
+    body = first_table(Table(cells[header.body :], rows, origin, separator), padded[: header.body])
     _refuse_overflow(body, max(map(len, head[header.top : max(header.body, header.top + 1)])))
     return below_header(body, header, padded)
 
@@ -60,27 +62,6 @@ def _lacks_corner(head: list[Record]) -> bool:
     header, *body = filter(any, head)
     is_short = len(header) > 1 and {len(record) for record in body} == {len(header) + 1}
     return is_short and any(record[-1] for record in body) and any(map(is_value, body[0]))
-
-
-def _with_tabs_for_spaces(text: str) -> str | None:
-    """A matrix copied from a paper has only spaces between its numbers or tuples."""
-    if "\t" in text or " " not in text:
-        return None
-    cell = re.compile(f"{TUPLE}|\\S+")
-    lines = text.split("\n")
-    header, *body = [cell.findall(line) for line in lines if line.strip()] or [[]]
-    widths = set(map(len, body))
-    if len(body) < 2 or len(widths) > 1 or not 0 <= len(body[0]) - len(header) <= 1:
-        return None
-    value = re.compile(f"{TUPLE}|-?\\d*\\.?\\d+")
-    is_named = not any(re.search("[,;|]", row[0]) and not value.fullmatch(row[0]) for row in body)
-    if (
-        len(body[0]) < 3
-        or not is_named
-        or not all(value.fullmatch(c) for row in body for c in row[1:])
-    ):
-        return None
-    return "\n".join("\t".join(cell.findall(line)) for line in lines)
 
 
 def _separator(top: bytes, origin: Origin) -> str:

@@ -11,7 +11,7 @@ from penumbral.errors import InputError
 from penumbral.origin import Origin
 from penumbral.tables.header import ColumnHeader
 from penumbral.tables.source import check_cell_count, first_line
-from penumbral.tables.table import Table, trimmed
+from penumbral.tables.table import Table, evaluated
 from penumbral.tables.tidy import named
 
 
@@ -81,6 +81,8 @@ def _from_pandas(column: Any, label: object) -> pl.Series:
     name = " ".join(map(str, label)) if isinstance(label, tuple) else str(label)
     if isinstance(column.dtype, np.dtype) and column.dtype.kind in "biuf":
         return pl.Series(name, column.to_numpy())
+    if column.dtype.kind == "m":
+        return pl.Series(name, column.to_numpy(dtype="timedelta64[ms]"))
     if column.dtype.kind == "M":
         return _from_pandas_times(column, name)
     # Without pyarrow Polars takes only NumPy's types, so the rest goes by its distinct values.
@@ -107,21 +109,32 @@ def _from_pandas_times(column: Any, name: str) -> pl.Series:
 def table_of(columns: list[pl.Series], origin: Origin) -> Table:
     """Make a table of columns that have names and types already."""
     height = len(columns[0]) if columns else 0
-    frame = pl.DataFrame({str(i): trimmed(_plain(column)) for i, column in enumerate(columns)})
+    frame = pl.DataFrame({str(i): plain(column) for i, column in enumerate(columns)})
     table = Table(frame, np.arange(1, height + 1), origin)
     return named(table, [ColumnHeader(column.name.strip() or None, ()) for column in columns])
 
 
-def _plain(column: pl.Series) -> pl.Series:
-    """Bring a column to the types that a file's columns have."""
+def plain(column: pl.Series) -> pl.Series:
+    """Bring a column to what a file holds: trimmed text, numbers, truth values or dates."""
     dtype = column.dtype
     if dtype == pl.Float32 or dtype.is_decimal():
         # Through text, so that a single-precision 0.1 is 0.1.
-        return column.cast(pl.String).cast(pl.Float64)
-    if dtype.is_numeric() or dtype in (pl.String, pl.Boolean, pl.Date, pl.Datetime, pl.Time):
-        return column
-    if dtype in (pl.Categorical, pl.Enum, pl.Null):
-        return column.cast(pl.String)
-    return pl.Series(
-        [None if cell is None else str(cell) for cell in column.to_list()], dtype=pl.String
-    )
+        return column.cast(pl.String).cast(pl.Float64).fill_nan(None)
+    if dtype.is_numeric() or dtype in (pl.Boolean, pl.Date, pl.Datetime):
+        return column.fill_nan(None) if dtype.is_float() else column
+    if dtype in (pl.Duration, pl.Time):
+        return _as_clock(column.cast(pl.Duration("ms")).to_physical())
+    if dtype not in (pl.String, pl.Categorical, pl.Enum, pl.Null):
+        cells = [None if cell is None else str(cell) for cell in column.to_list()]
+        column = pl.Series(column.name, cells, pl.String)
+    column = evaluated(pl.first().cast(pl.String).str.strip_chars(), column)
+    return column.replace("", None) if (column == "").any() else column
+
+
+def _as_clock(milliseconds: pl.Series) -> pl.Series:
+    """Write times of day and durations as a text file has them: 09:30:00, or 26:15:00."""
+    size = pl.first().abs()
+    sign = pl.when(pl.first() < 0).then(pl.lit("-")).otherwise(pl.lit(""))
+    hours = (size // 3_600_000).cast(pl.String).str.zfill(2)
+    rest = size.cast(pl.Datetime("ms")).dt.to_string(":%M:%S%.f")
+    return evaluated((sign + hours + rest).alias(milliseconds.name), milliseconds)

@@ -70,6 +70,8 @@ def is_value(cell: str | None) -> bool:
 def find_header(head: Sequence[Row]) -> Header:
     """Return the header of a table, given its first rows. They are equally long, not all empty."""
     title_end = _title_end(head)
+    breaks = (at for at in range(title_end + 4, len(head)) if ends_table(head, at, head[:at]))
+    head = head[: next(breaks, None)]
     top = _first_wide_row(head, title_end)
     if _is_data(head[top], _Body(head[top + 1 :])):
         return Header(top, top)
@@ -85,6 +87,18 @@ def find_header(head: Sequence[Row]) -> Header:
         top -= 1
     body = _Body(head[end:])
     return Header(top, end, _column_headings(head[top:end], body.key, body.usual_columns))
+
+
+def ends_table(rows: Sequence[Row], at: int, earlier: Sequence[Row]) -> bool:
+    """Whether an empty row parts rows of values from the header of another table."""
+    if _filled(rows[at]) or not all(any(map(is_value, row)) for row in rows[at - 3 : at]):
+        return False
+    header, *body = [row for row in rows[at:] if len(_filled(row)) > 1][:3] or [()]
+    if not body or _filled(header) in map(_filled, earlier) or not any(map(is_value, body[-1])):
+        return False
+    names = _filled(header)[:1] if _numbers_columns(_filled(header)[1:]) else _filled(header)
+    is_over_values = any(map(is_value, (rows[at - 1][column] for column in _known(header))))
+    return is_over_values and not any(map(_is_figure, names))
 
 
 class _Body:
@@ -170,7 +184,7 @@ def _title_end(head: Sequence[Row]) -> int:
             end = index + 1 if starts_table else end
         elif cells[0].startswith("# ") and not any(map(is_value, below)):
             end = index + 1 if index == end else end
-        elif len(cells) > 2 or cells[0][0].isdigit():
+        elif len(cells) > 2 or cells[0][0].isdigit() or (_is_date(cells[0]) and cells[1:]):
             break
         elif cells[0].endswith(":") and not any(map(looks_like_number, below)):
             end = index + 1

@@ -44,6 +44,8 @@ class Numbers:
     """The index of the first cell that is neither a number nor missing."""
     doubt: Message | None = None
     """Why the values cannot be trusted, where the column can be read in two ways."""
+    mark: str = "."
+    """The decimal mark."""
 
 
 def read_numbers(table: Table, name: str) -> NDArray[np.float64]:
@@ -95,9 +97,22 @@ def parse_numbers(table: Table, name: str) -> Numbers:
             return _written_numbers(table, name)
     # Beside semicolons or decimal commas, 1.234 may be a thousand and more.
     sample = table.sample(name, _SAMPLE)
-    if sample.str.contains(_EITHER_WAY).any() and _decimal_mark(table, sample) != (".", None):
+    is_open = table.decimal_marks.get(name) == "," or sample.str.contains(_EITHER_WAY).any()
+    if is_open and _decimal_mark(table, name, sample) != (".", None):
         return _written_numbers(table, name)
     return Numbers(values)
+
+
+def minutes_of(cells: pl.Series) -> pl.Series:
+    """Read durations that have hours, minutes and seconds; null for any other text.
+
+    >>> minutes_of(pl.Series(["0:06:30", "26:00:00", "6:30"])).to_list()
+    [6.5, 1560.0, None]
+    """
+    parts = cells.str.extract_groups(r"^(-)?([0-9]+):([0-5][0-9]):([0-5][0-9](?:\.[0-9]+)?)$")
+    sign, hours, minutes, seconds = parts.struct.unnest()
+    size = hours.cast(pl.Float64) * 60 + minutes.cast(pl.Float64) + seconds.cast(pl.Float64) / 60
+    return size.zip_with(sign.is_null(), -size).alias(cells.name)
 
 
 def _first(marks: NDArray[np.bool_]) -> int | None:
@@ -120,7 +135,7 @@ def _written_numbers(table: Table, name: str) -> Numbers:
     spellings = column.drop_nulls().unique(maintain_order=True)
     spellings = spellings.filter(~is_missing(spellings))
     bare = _bare(spellings)
-    mark, doubtful = _decimal_mark(table, bare)
+    mark, doubtful = _decimal_mark(table, name, bare)
     digits = bare.str.replace_all(rf"[^0-9eE+\-{mark}]", "").str.replace(",", ".", literal=True)
     values = digits.cast(pl.Float64, strict=False).to_numpy()
     spelled = bare.str.contains(_SPELLINGS[mark]).to_numpy()
@@ -145,7 +160,7 @@ def _written_numbers(table: Table, name: str) -> Numbers:
         if found is not None:
             doubt = Message(f"{table.place(row(found) or 0, name)}: {spellings[found]!r} {cause}")
     cells = column.replace_strict(spellings, values, default=None, return_dtype=pl.Float64)
-    return Numbers(cells.to_numpy(), row(_first(~read & ~other_way)), doubt)
+    return Numbers(cells.to_numpy(), row(_first(~read & ~other_way)), doubt, mark)
 
 
 def _votes_for_point(bare: pl.Series) -> int:
@@ -156,21 +171,23 @@ def _votes_for_point(bare: pl.Series) -> int:
 
 def _file_votes_for_point(table: Table) -> int:
     columns = [column for column in table.frame[:, :100] if column.dtype == pl.String]
-    cells = _bare(pl.concat([column.head(100) for column in columns]))
+    cells = _bare(pl.concat([column.gather_every(len(table) // 1_000 + 1) for column in columns]))
     # Between commas, "1,2" is as likely a list of choices.
     if table.separator == ",":
         cells = cells.filter(~cells.str.contains(r"^[1-9],\d$"))
     return _votes_for_point(cells)
 
 
-def _decimal_mark(table: Table, bare: pl.Series) -> tuple[str, int | None]:
+def _decimal_mark(table: Table, name: str, bare: pl.Series) -> tuple[str, int | None]:
     """Decide by the column, else by the rest of the file. Else also return a cell in doubt."""
+    if name in table.decimal_marks:
+        return table.decimal_marks[name], None
     either = bare.str.contains(_EITHER_WAY)
     votes = _votes_for_point(bare) or (_file_votes_for_point(table) if either.any() else 1)
     if votes:
         return "," if votes < 0 else ".", None
     first = int(either.arg_true()[0])
-    written, other = (".", ",") if "." in bare[first] else (",", ".")
+    written, other = (",", ".") if bare.filter(either).str.contains(",").any() else (".", ",")
     if table.separator == "," or (written == "." and table.separator != ";"):
         return ".", None
     # 987 beside 1,024 is a count that passes a thousand.

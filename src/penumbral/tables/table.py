@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import TypeVar
 
 import numpy as np
@@ -22,7 +23,7 @@ class Table:
     """Named columns with at least one row, and no empty row.
 
     Text is trimmed, and a blank cell is null. Columns of a text file are all text; those of a
-    workbook or a data frame may also be numbers, truth values, dates or times.
+    workbook or a data frame may also be numbers, truth values or dates.
     """
 
     frame: pl.DataFrame
@@ -40,8 +41,12 @@ class Table:
     """What a reader should see for a column whose name is a code: a question's text."""
     value_labels: Mapping[str, Mapping[float, str]] = field(default_factory=dict)
     """What the numbers in a column mean, where the file says so, as SPSS and Stata files do."""
+    titles: tuple[str, ...] = ()
+    """The lines above the header."""
+    decimal_marks: Mapping[str, str] = field(default_factory=dict)
+    """For the columns whose decimal mark is known already, as in a part of a larger table."""
 
-    @property
+    @cached_property
     def names(self) -> list[str]:
         return self.frame.columns
 
@@ -117,6 +122,13 @@ class Table:
             return self
         return replace(self, frame=self.frame.filter(pl.Series(wanted)), rows=self.rows[wanted])
 
+    def keep_first(self, count: int) -> "Table":
+        return replace(self, frame=self.frame.head(count), rows=self.rows[:count])
+
+    def with_column(self, column: pl.Series) -> "Table":
+        """Return the table with one more column, or with another under the same name."""
+        return replace(self, frame=self.frame.with_columns(column))
+
     def only(self, names: list[str]) -> "Table":
         """Return these columns. Polars' own ``select`` would read some names as patterns."""
         return replace(self, frame=pl.DataFrame([self[name] for name in names]))
@@ -129,16 +141,6 @@ class Table:
         """Return the table with one more note on how it was read."""
         notes = (*self.origin.notes, Message(note))
         return replace(self, origin=replace(self.origin, notes=notes))
-
-
-def trimmed(column: pl.Series) -> pl.Series:
-    """Strip the space around text, and make empty text and NaN null."""
-    if column.dtype.is_float():
-        return column.fill_nan(None)
-    if column.dtype != pl.String:
-        return column
-    column = evaluated(pl.first().str.strip_chars(), column)
-    return column.replace("", None) if (column == "").any() else column
 
 
 def each_column(work: Callable[[Column], Outcome], columns: Sequence[Column]) -> list[Outcome]:

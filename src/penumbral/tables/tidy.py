@@ -10,23 +10,16 @@ import polars as pl
 
 from penumbral.errors import InputError, counted
 from penumbral.origin import Origin
-from penumbral.tables.header import ColumnHeader, Header, Row, looks_like_number
-from penumbral.tables.numbers import parse_numbers
+from penumbral.tables.header import ColumnHeader, Header, Row, ends_table
 from penumbral.tables.table import Table
-from penumbral.tables.words import folded
+from penumbral.tables.totals import without_totals
 
-SUMMARY = re.compile(
-    r"(grand |overall )?(totals?|sum|summe|gesamt|gesamtsumme|insgesamt|totaal|totale|somme"
-    r"|(?P<mean>average|avg|mean|mittelwert))(?P<more> .*)?"
-)
 _FOOTNOTE = re.compile(
     r"[*†©]|# |(sources?|notes?|quelle) ?:|(generated|exported)[: ]", re.IGNORECASE
 )
-_FIGURES = r"^[\d\W]+$"
-_FIGURES_OR_DATE = _FIGURES + r"|\b(19|20)\d\d\b|^\w{3}[- ]\d\d$"
-_FOOTNOTE_ROWS, _SUMMARY_ROWS = 30, 3
-_BEYOND_CHANCE = 3
-"""Below fewer rows, an item's numbers often equal their sums by chance."""
+_FOOTNOTE_ROWS = 30
+_BREAKS = 100
+"""After how many empty rows another table is looked for."""
 
 
 def refuse_empty(origin: Origin) -> NoReturn:
@@ -34,6 +27,21 @@ def refuse_empty(origin: Origin) -> NoReturn:
         f"{origin.name or 'The data frame'} is empty: it has no rows of data. A table needs a "
         "header and at least one row below it."
     )
+
+
+def first_table(body: Table, above: Sequence[Row]) -> Table:
+    """Cut the rows below a header off where another table starts."""
+    if not len(body) or not all(column.has_nulls() for column in body.frame):
+        return body
+    is_empty = body.frame.select(pl.all_horizontal(pl.all().is_null())).to_series()
+    for index in is_empty.arg_true().head(_BREAKS):
+        around = body.frame.slice(max(index - 3, 0), 20).cast(pl.String).rows()
+        if index >= 3 and ends_table(around, 3, above):
+            return body.keep_first(index).noting(
+                f"{body.title} holds several tables: read the first, which ends in row "
+                f"{body.rows[index - 1]}. To read another, save it on its own."
+            )
+    return body
 
 
 def below_header(body: Table, header: Header, head: Sequence[Row]) -> Table:
@@ -44,14 +52,14 @@ def below_header(body: Table, header: Header, head: Sequence[Row]) -> Table:
     start = end + 1 - (header.body - header.top)
     body = _without_repeated_header(body, head[header.top : header.body])
     table = named(replace(body, has_header=header.present), header.columns)
-    if titles := sum(map(any, head[: header.top])):
-        table = table.noting(
+    if titles := [" ".join(filter(None, row)) for row in head[: header.top] if any(row)]:
+        table = replace(table, titles=tuple(titles)).noting(
             f"{table.title}: the table starts in row {start}; left out "
-            f"{counted(titles, 'row')} above it."
+            f"{counted(len(titles), 'row')} above it."
         )
     if end > start:
         table = table.noting(f"{table.title}: read rows {start} to {end} as the header.")
-    return _without_summaries(_without_footnotes(table))
+    return without_totals(_without_footnotes(table))
 
 
 def named(table: Table, headings: Sequence[ColumnHeader]) -> Table:
@@ -119,51 +127,4 @@ def _without_footnotes(table: Table) -> Table:
     if end == len(table):
         return table
     note = f"{table.title}: left out the text below the table, from row {table.rows[end]}."
-    return table.keep(np.arange(len(table)) < end).noting(note)
-
-
-def _without_summaries(table: Table) -> Table:
-    """Drop closing rows of totals or averages. An item that is merely called Total stays."""
-    end = len(table)
-    for index in range(end - 1, max(end - _SUMMARY_ROWS - 1, 0), -1):
-        row = table.frame.row(index, named=True)
-        name, label = next((name, str(cell)) for name, cell in row.items() if cell is not None)
-        if not (found := SUMMARY.fullmatch(folded(label))):
-            break
-        if _summarises(table, index, name, found):
-            end, note = index, f"{table.place(index)}: left out the closing row {label!r}."
-    return table if end == len(table) else table.keep(np.arange(len(table)) < end).noting(note)
-
-
-def _summarises(table: Table, index: int, label_column: str, label: re.Match[str]) -> bool:
-    above = table.text(label_column)[:index].drop_nulls()
-    if (above == table[label_column][index]).any():
-        return False
-    # "Total Recall (1990)" may follow "Heat (1995)".
-    if above.tail(20).str.contains(_FIGURES if label["more"] else _FIGURES_OR_DATE).all():
-        return True
-    others = (name for name in table.names if name != label_column)
-    signs = [_is_summary_cell(table, index, name, is_mean=bool(label["mean"])) for name in others]
-    lead = signs.count(True) - signs.count(False)
-    return lead > 0 or (lead == 0 and any(signs) and index >= _BEYOND_CHANCE)
-
-
-def _is_summary_cell(table: Table, index: int, name: str, *, is_mean: bool) -> bool | None:
-    """Whether a cell is its column's sum or mean, or a count below words; None if it is blank."""
-    cell = table.text(name)[index]
-    if cell is None:
-        return None
-    numbers = parse_numbers(table, name).values.clip(-1e100, 1e100)
-    above, value = numbers[:index], numbers[index]
-    above = above[~np.isnan(above)]
-    if not above.size:
-        return looks_like_number(cell)
-    rounding = min(0.051, np.ptp(above) / 20) if value % 1 else 0
-    fits_mean = bool(abs(value - above.mean()) <= max(rounding, np.ptp(above) / 1_000))
-    if is_mean:
-        return fits_mean
-    # A total may be a little out of date, and holds the mean in a column of rates.
-    is_long = len(above) >= _BEYOND_CHANCE
-    leeway = 0.05 if is_long and value > above.max() else 0.005
-    fits_sum = np.isclose(value, above.sum(), rtol=leeway) and above.any()
-    return bool(fits_sum or (is_long and fits_mean and value % 1))
+    return table.keep_first(end).noting(note)

@@ -3,16 +3,24 @@
 import io
 import re
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import takewhile
+from typing import IO
 from xml.etree import ElementTree
 
 import numpy as np
+from xlsxwriter.utility import xl_cell_to_rowcol, xl_col_to_name
 
 from penumbral import limits
 from penumbral.errors import InputError
+from penumbral.tables.header import HEAD_ROWS
 from penumbral.tables.source import check_cell_count
 
 _XLSX_CELL = re.compile(rb'<(?:\w+:)?c r="([A-Z]{1,3})(\d{1,9})"[^>]*+(?<!/)>(?!</)')
+_XLSX_ROW_END = re.compile(rb"</((?:\w+:)?)row>")
+_XLSX_HIDDEN = re.compile(rb'row r="(\d{1,9})"[^>]* hidden="(?:1|true)"')
 _ODS_TAG = re.compile(rb"<table:(table|table-row|(?:covered-)?table-cell)(?=[\s/>])([^>]*)")
 _ODS_REPEATS = re.compile(rb'-repeated="(\d{1,12})"')
 _XLS_HEADER_BYTES, _XLS_TABLE_LIST = 512, 76
@@ -26,38 +34,79 @@ _Cells = Iterator[tuple[int, int, bool]]
 """The row and the column, from 0, of each number, and whether it is shown as a percentage."""
 
 
-def check_archive(content: bytes, name: str | None) -> None:
-    """Refuse an xlsx or ods file that is too large. One stray cell can span billions of cells."""
-    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+@dataclass(frozen=True)
+class Looks:
+    """How a sheet is shown. That of an xls file is not known."""
+
+    hidden_rows: Sequence[int] = ()
+    """Counted from 1."""
+    percentages: Collection[int] = ()
+    """The columns, from 0, in which each number is shown as a percentage."""
+
+
+def preview(content: bytes, name: str | None) -> bytes:
+    """Return an xlsx file with only the first rows of each sheet, and an ods file as it is.
+
+    The reader parses a whole sheet to give any of its rows, and needs the header before the body.
+    """
+    short = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(content)) as archive, zipfile.ZipFile(short, "w") as copy:
         size = sum(member.file_size for member in archive.infolist())
         if size > limits.UNPACKED_WORKBOOK_BYTES:
             raise InputError(
                 f"{name} unpacks to {size / 1e6:,.0f} MB, and the limit is "
                 f"{limits.UNPACKED_WORKBOOK_BYTES / 1e6:,g} MB. Save the sheet as CSV."
             )
-        for member in archive.namelist():
+        if "content.xml" in archive.namelist():
+            for extent in _ods_extents(archive.read("content.xml")):
+                check_cell_count(*extent, name)
+            return content
+        for member in dict.fromkeys(archive.namelist()):
             if member.startswith("xl/worksheets/") and member.endswith(".xml"):
-                check_cell_count(*_xlsx_extent(archive.read(member)), name)
-            elif member == "content.xml":
-                for extent in _ods_extents(archive.read(member)):
-                    check_cell_count(*extent, name)
+                sheet = _first_rows(archive.open(member))
+                _check_extent(sheet, name)
+                copy.writestr(member, sheet)
+            elif not re.search("media/|pivotCache/|calcChain", member):
+                copy.writestr(member, archive.read(member))
+    return short.getvalue()
+
+
+def _first_rows(sheet: IO[bytes]) -> bytes:
+    start = b""
+    while more := sheet.read(max(len(start), 1 << 16)):
+        start += more
+        first = _XLSX_CELL.search(start)
+        ends = list(_XLSX_ROW_END.finditer(start, first.start() if first else 0))
+        if first and len(ends) > HEAD_ROWS:
+            end = ends[HEAD_ROWS]
+            return start[: end.end()] + b"</%ssheetData></%sworksheet>" % (end[1], end[1])
+    return start
+
+
+def _check_extent(sheet: bytes, name: str | None) -> None:
+    """Refuse a sheet that would exhaust memory. One stray cell can span billions of cells."""
+    rows = max(map(int, re.findall(rb'row r="(\d{1,9})"', sheet)), default=1 << 20)
+    # Looking for a column that could be too far costs a tenth of looking at every cell.
+    first, *others = xl_col_to_name(min(limits.CELLS // max(rows, 1), 16_383))
+    too_far = f'c r="(?:[{first}-Z][A-Z]{{{len(others)}}}|[A-Z]{{{len(others) + 2}}})'
+    if re.search(too_far.encode(), sheet):
+        check_cell_count(*_xlsx_extent(sheet), name)
 
 
 def _xlsx_extent(sheet: bytes) -> tuple[int, int]:
     """Count rows and columns up to the last filled cell."""
-    rows, letters = 0, set()
-    for cell in _XLSX_CELL.finditer(sheet):
-        letters.add(cell[1])
-        rows = max(rows, int(cell[2]))
-    places = ([code - ord("A") + 1 for code in reversed(column)] for column in letters)
-    return rows, max((sum(d * 26**i for i, d in enumerate(digits)) for digits in places), default=0)
+    cells = _XLSX_CELL.findall(sheet)
+    columns = (
+        xl_cell_to_rowcol(f"{each.decode()}1")[1] + 1 for each in {cell[0] for cell in cells}
+    )
+    return max((int(cell[1]) for cell in cells), default=0), max(columns, default=0)
 
 
 def _ods_extents(content: bytes) -> Iterator[tuple[int, int]]:
     """Count each sheet's rows and columns up to its last filled cell. Tags may repeat."""
     row = column = rows = columns = 0
     for tag in _ODS_TAG.finditer(content):
-        repeats = int(found[1]) if (found := _ODS_REPEATS.search(tag[2])) else 1
+        repeats = _repeats(tag[2])
         if tag[1] == b"table":
             yield rows, columns
             row = rows = columns = 0
@@ -83,30 +132,48 @@ def is_cut_short(xls: bytes) -> bool:
     return len(xls) <= (max(*listed, *np.frombuffer(b"".join(tables), "<i4").tolist()) + 1) * size
 
 
-def percent_columns(content: bytes, sheet: int, first_row: int) -> set[int]:
-    """Return the columns, from 0, in which each number from ``first_row`` on is a percentage.
-
-    ``sheet`` is the sheet's place in an xlsx or ods file. The formats of xls files are not known.
-    """
+def sheet_looks(content: bytes, sheet: int, first_row: int, name: str | None) -> Looks:
+    """Check the sheet at this place in a workbook, and tell how it is shown from ``first_row``."""
     if not content.startswith(b"PK"):
-        return set()
+        return Looks()
     marked: set[int] = set()
     plain: set[int] = set()
-    with zipfile.ZipFile(io.BytesIO(content)) as archive:
-        read = _ods_cells if "content.xml" in archive.namelist() else _xlsx_cells
-        try:
-            for row, column, is_percent in read(archive, sheet):
-                if row >= first_row + _ROWS:
-                    break
-                if row >= first_row:
-                    (marked if is_percent else plain).add(column)
-        except (ElementTree.ParseError, LookupError, ValueError):
-            # The values were read, and only their look is in some other form.
-            return set()
-    return marked - plain
+    hidden: list[int] = []
+    # The values can be read even where their look is stored in some other form.
+    with (
+        zipfile.ZipFile(io.BytesIO(content)) as archive,
+        suppress(ElementTree.ParseError, LookupError),
+    ):
+        if "content.xml" in archive.namelist():
+            hidden = [*_ods_hidden_rows(archive.read("content.xml"), sheet)]
+            cells = _ods_cells(archive, sheet)
+        else:
+            xml = archive.read(_sheet_path(archive, sheet))
+            _check_extent(xml, name)
+            hidden = [*map(int, _XLSX_HIDDEN.findall(xml))] if b'hidden="' in xml else []
+            cells = _xlsx_cells(archive, xml)
+        for row, column, is_percent in takewhile(lambda c: c[0] < first_row + _ROWS, cells):
+            if row >= first_row:
+                (marked if is_percent else plain).add(column)
+    return Looks(hidden, marked - plain)
 
 
-def _xlsx_cells(archive: zipfile.ZipFile, sheet: int) -> _Cells:
+def _ods_hidden_rows(content: bytes, sheet: int) -> Iterator[int]:
+    table, row = -1, 1
+    for tag in _ODS_TAG.finditer(content) if b"table:visibility" in content else ():
+        if tag[1] == b"table":
+            table, row = table + 1, 1
+        elif tag[1] == b"table-row" and table == sheet:
+            start, row = row, row + _repeats(tag[2])
+            if re.search(b'visibility="(?:collapse|filter)', tag[2]):
+                yield from range(start, min(row, 1 << 20))
+
+
+def _repeats(attributes: bytes) -> int:
+    return int(found[1]) if (found := _ODS_REPEATS.search(attributes)) else 1
+
+
+def _xlsx_cells(archive: zipfile.ZipFile, sheet: bytes) -> _Cells:
     styles = ElementTree.fromstring(archive.read("xl/styles.xml"))
     formats = _BUILT_IN | {
         each.attrib["numFmtId"]
@@ -116,13 +183,9 @@ def _xlsx_cells(archive: zipfile.ZipFile, sheet: int) -> _Cells:
     is_percent = [each.get("numFmtId") in formats for each in styles.iterfind("{*}cellXfs/*")]
     if not any(is_percent):
         return
-    with archive.open(_sheet_path(archive, sheet)) as stream:
-        for _, cell in ElementTree.iterparse(stream):
-            if cell.tag.endswith("}c") and cell.get("t", "n") == "n" and len(cell):
-                letters = cell.attrib["r"].rstrip("0123456789")
-                column = sum((ord(c) - 64) * 26**at for at, c in enumerate(reversed(letters)))
-                row = int(cell.attrib["r"].removeprefix(letters))
-                yield row - 1, column - 1, is_percent[int(cell.get("s", 0))]
+    for _, cell in ElementTree.iterparse(io.BytesIO(sheet)):
+        if cell.tag.endswith("}c") and cell.get("t", "n") == "n" and len(cell):
+            yield *xl_cell_to_rowcol(cell.attrib["r"]), is_percent[int(cell.get("s", 0))]
 
 
 def _sheet_path(archive: zipfile.ZipFile, sheet: int) -> str:

@@ -25,7 +25,7 @@ from penumbral.tables.judgements.headings import last_word
 from penumbral.tables.judgements.options import Options
 from penumbral.tables.judgements.profiles import LONG_LIST, MANY, Profile
 from penumbral.tables.judgements.vocabulary import HIGHEST_RATING
-from penumbral.tables.tidy import SUMMARY
+from penumbral.tables.totals import SUMMARY
 from penumbral.tables.words import folded
 
 OPINIONS = (Kind.VOTE, Kind.RATING)

@@ -210,7 +210,9 @@ def refuse_half_converted(parts: pl.DataFrame, order: str, quote: Quote) -> None
     if not converted.any() or (parts["day"] > 12).any() or (left <= 12).any():
         return
     swapped = parts.with_columns(day="month", month="day")
-    if _fill(times_of(swapped, order)) > _fill(times_of(parts, order)):
+    # Over whole years, both readings fill the calendar.
+    as_given, undone = times_of(parts, order), times_of(swapped, order)
+    if not as_given.equals(undone) and _fill(undone) >= _fill(as_given):
         raise InputError(
             f"{quote(converted.arg_true()[0])} is written unlike the dates with a day past 12, and "
             "seems to have its day and month swapped. A spreadsheet does that to dates from "

@@ -1,6 +1,6 @@
 """The values of series as statistics offices print them: with flags, and signs for "withheld"."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
@@ -56,7 +56,7 @@ def read_figures(table: Table, name: str) -> Figures:
     own = table
     if numbers.unread is not None and table[name].dtype == pl.String:
         flagged = next(iter(table[name].filter(table[name].str.contains(_FLAG))), None)
-        own = replace(table, frame=table.frame.with_columns(_without_flags(table[name])))
+        own = table.with_column(_without_flags(table[name]))
         numbers = parse_numbers(own, name)
     if numbers.doubt:
         raise InputError(numbers.doubt)

@@ -29,7 +29,7 @@ def looks_like_series(table: Table) -> bool:
 
     A survey has times too, but they follow no calendar and stand beside many answers.
     """
-    table = table.keep(np.arange(len(table)) < _ROWS)
+    table = table.keep_first(_ROWS)
     try:
         if turned_long(table, None):
             return True
@@ -47,7 +47,7 @@ def refuse_survey(table: Table) -> None:
     """Refuse a table of answers with the moment at which each was given."""
     if len(table.names) <= _FEWEST_QUESTIONS:
         return
-    head = table.keep(np.arange(len(table)) < _ROWS)
+    head = table.keep_first(_ROWS)
     if not _has_questions(head, head.names) or not (time := time_columns(head, spare=True)):
         return
     times = read_times(*with_joined_time(head, time), DAY_FIRST)

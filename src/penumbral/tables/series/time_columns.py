@@ -1,7 +1,6 @@
 """Which column holds the times, or which columns hold their parts."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 import polars as pl
@@ -26,7 +25,7 @@ _LIKE_A_DATE = (
     r"^(?:[0-9]{1,2}/|[0-9]{1,2}-[0-9]{1,2}-|[0-9]{4}[-–/])[0-9]{1,4}(?:[^0-9]|$)"
     r"|^[0-9]{1,2}\.[0-9]{1,2}\.([0-9]{2}|[0-9]{4})?\b"
 )
-CLOCK = r"(?i)^(?:1899-12-3[01] )?([0-9]{1,2}:[0-9]{2}(?::[0-9]{2})?(?: ?[ap]m)?)(?:\.0+)?$"
+CLOCK = r"(?i)^([0-9]{1,2}:[0-9]{2}(?::[0-9]{2})?(?: ?[ap]m)?)(?:\.0+)?$"
 _BESIDE_YEARS = (
     ("month", "day"),
     ("day of year",),
@@ -152,7 +151,7 @@ def _repeated_by_the_others(table: Table, names: list[str]) -> str | None:
     if len(others) == 1 and names_dates(others[0]):
         return others[0]
     rows = np.arange(min(len(table), 1_000))
-    head = table.keep(np.arange(len(table)) < len(rows))
+    head = table.keep_first(len(rows))
     try:
         read = [read_times(head, name, None) for name in names]
     except InputError:
@@ -247,4 +246,4 @@ def with_joined_time(table: Table, parts: tuple[str, ...]) -> tuple[Table, str]:
         else:
             joined += " " + text
     name = " + ".join(parts)
-    return replace(table, frame=table.frame.with_columns(joined.alias(name))), name
+    return table.with_column(joined.alias(name)), name
