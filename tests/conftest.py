@@ -29,9 +29,12 @@ def real_data():
 
 def _checking_advice(function):
     """Fail any test in which ``function`` names a keyword that it does not take."""
-    keywords = inspect.signature(function).parameters
 
     def check(message):
+        # A file that belongs to another job is sent there.
+        meant = next((getattr(pn, job) for job in JOBS if f"it to {job} as" in message), function)
+        keywords = inspect.signature(meant).parameters
+
         def spell(name, value):
             assert name in keywords, f"{function.__name__}() has no {name}, but says: {message}"
             return name

@@ -61,6 +61,8 @@ class ColumnUse:
     kind: Kind | None = None
     text: str | None = None
     """Its question's text, where that differs from its name."""
+    because: str | None = None
+    """The rule that decided, in a few words."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,5 +1,7 @@
 """Dask frames on a cluster of two local processes give what pandas frames give."""
 
+from pathlib import Path
+
 import dask
 import dask.dataframe as dd
 import numpy as np
@@ -76,8 +78,8 @@ def test_one_series_needs_no_column_of_names_and_dates_may_be_text():
 
 def test_a_sparse_series_keeps_the_calendar_of_the_others():
     frame = as_pandas(pl.concat([wards(2), daily(np.arange(29), "sparse").gather_every(7)]))
-    lazy = pn.forecast(scattered(frame, 12), h=2, model="naive")
-    assert_same_rows(lazy, pn.forecast(frame, h=2, model="naive"))
+    options = {"h": 2, "model": "naive", "gaps": "unknown"}
+    assert_same_rows(pn.forecast(scattered(frame, 12), **options), pn.forecast(frame, **options))
 
 
 def test_bad_series_are_named_and_the_others_are_kept(client):
@@ -140,7 +142,7 @@ def test_times_are_read_as_in_memory(times):
     # Alone, the short series could not tell the order of day and month, or its zone.
     ids = ["long"] * 29 + ["short"] * 5
     frame = pd.DataFrame({"unique_id": ids, "ds": times + times[:5], "y": np.arange(34.0)})
-    options = {"h": 2, "model": "naive"}
+    options = {"h": 2, "model": "naive", "gaps": "unknown"}
     assert_same_rows(pn.forecast(scattered(frame, 3), **options), pn.forecast(frame, **options))
 
 
@@ -176,7 +178,7 @@ def test_a_sample_and_a_stopped_series_give_the_local_results(monkeypatch, job, 
     frame = as_pandas(pl.concat([wards(30), daily(np.arange(50) % 7, "stopped")]))
     frame = frame[frame["ds"] < "2024-04-09"]
     with dask.config.set({"scheduler": "sync", "dataframe.shuffle.method": "tasks"}):
-        assert_same_rows(job(scattered(frame, 7), 7), job(frame, 7))
+        assert_same_rows(job(scattered(frame, 7), 7, gaps="unknown"), job(frame, 7, gaps="unknown"))
 
 
 def test_future_values_may_come_in_a_file(tmp_path):
@@ -192,3 +194,46 @@ def test_options_that_need_all_series_at_once_are_refused():
     for job, options in ((pn.forecast, {"total": True}), (pn.backtest, {"saved": "a.csv"})):
         with pytest.raises(pn.InputError, match="needs all the series in memory"):
             job(frame, **options)
+    with pytest.raises(pn.InputError, match="needs all the series in memory"):
+        pn.forecast(frame, stays=["ds", "y"])
+
+
+@pytest.fixture
+def few_in_the_sample(monkeypatch):
+    monkeypatch.setattr(ids, "POOLED_SERIES", 6)
+    with dask.config.set({"scheduler": "sync", "dataframe.shuffle.method": "tasks"}):
+        yield
+
+
+def test_numbers_have_the_decimal_mark_of_the_whole_table():
+    path = Path(__file__).parents[1] / "inputs" / "files" / "text_numbers.parquet"
+    frame, options = as_pandas(pl.read_parquet(path)), {"h": 1, "model": "naive"}
+    local = pn.forecast(frame, **options)
+    assert local.to_frame()["forecast"].min() > 1_000
+    assert_same_rows(pn.forecast(scattered(frame, 6), **options), local)
+
+
+@pytest.mark.filterwarnings("ignore:Skipped")
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"gaps": "zero"},
+        {"gaps": "unknown"},
+        {"aggregate": "sum", "freq": "week"},
+        {"aggregate": "count", "freq": "day"},
+    ],
+)
+def test_gaps_mean_what_they_mean_in_memory(few_in_the_sample, options):
+    random = np.random.default_rng(0)
+    parts = [daily(random.poisson(0.6, 40 if n == 3 else 101), f"part {n}") for n in range(10)]
+    frame = as_pandas(pl.concat(parts).filter(pl.col("y") > 0))
+    options = {"h": 2, "model": "naive", **options}
+    assert_same_rows(pn.forecast(scattered(frame, 8), **options), pn.forecast(frame, **options))
+    with pytest.raises(pn.InputError, match="gaps='zero'"):
+        pn.forecast(scattered(frame)).compute()
+
+
+def test_an_ended_series_is_named_on_dask_too(few_in_the_sample):
+    frame = as_pandas(pl.concat([wards(8), daily(np.arange(20), "old")]))
+    with pytest.warns(UserWarning, match="'old' has ended"):
+        assert "old" not in set(pn.forecast(scattered(frame, 12), h=1).compute()["unique_id"])

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import chain
 
 import numpy as np
 
@@ -52,10 +53,13 @@ Candidates = Iterator[tuple[Frequency, float]]
 """Calendars to try in turn, each with the share of unbroken steps that it needs."""
 
 
-def infer_frequency(times: Integers, series: Integers, unit: str | None = None) -> Frequency:
+def infer_frequency(
+    times: Integers, series: Integers, unit: str | None = None, *, sparse: bool = False
+) -> Frequency:
     """Return the calendar of times that are sorted within their series.
 
-    ``unit`` is "year" or "step" for plain numbers, and None for dates.
+    ``unit`` is "year" or "step" for plain numbers, and None for dates. ``sparse`` says that most
+    steps may have no time.
     """
     at = np.flatnonzero((times[1:] != times[:-1]) & (series[1:] == series[:-1]))
     if not at.size:
@@ -71,6 +75,9 @@ def infer_frequency(times: Integers, series: Integers, unit: str | None = None) 
         candidates = _within_days(distances, pairs.later % DAY)
     else:
         candidates = _by_date(pairs)
+    if sparse:
+        days = [(Frequency("day"), 0.0)] * (unit is None and not (pairs.later % DAY).any())
+        candidates = chain(((each, 0.0) for each, needs in candidates if needs == _SOME), days)
     return next((found for found, needs in candidates if pairs.fit(found, needs)), IRREGULAR)
 
 

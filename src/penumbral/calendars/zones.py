@@ -1,6 +1,7 @@
 """Time zones: from instants to the local clock and back, and which zone some times keep."""
 
 from collections.abc import Iterator
+from functools import cache
 from zoneinfo import available_timezones
 
 import numpy as np
@@ -24,6 +25,7 @@ _SAMPLE = 2_000
 """How many times a zone is tried on."""
 
 
+@cache
 def zone_named(name: object) -> str:
     """Return the IANA zone that a user spells, whatever the letter case, or by its city alone.
 

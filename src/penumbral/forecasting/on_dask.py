@@ -8,9 +8,10 @@ the same sample as in memory.
 import os
 import sys
 import warnings
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import partial
+from itertools import chain
 from typing import Any, Protocol
 
 import numpy as np
@@ -24,11 +25,13 @@ from penumbral.forecasting.models.choice import as_list
 from penumbral.forecasting.series_result import SeriesResult
 from penumbral.origin import Origin
 from penumbral.tables.read import read_table
+from penumbral.tables.series.headings import names_status
+from penumbral.tables.series.plan import SeriesPlan
+from penumbral.tables.series.points import NoSeriesLeftError
 from penumbral.tables.series.read import SeriesReader
 from penumbral.tables.series.table import SeriesTable
 from penumbral.tables.source import Upload, load
 
-_Reading = Callable[[Any], SeriesTable]
 _Sizes = dict[str, int]
 
 _NAME = "(name of the series)"
@@ -62,7 +65,7 @@ def map_series(frame: Any, given: SeriesReader, plan: _Plan) -> Any:
     import dask.dataframe as dd
     from dask import delayed
 
-    refuse_on_dask(frame, {"steps": plan.steps})
+    refuse_on_dask(frame, {"steps": plan.steps, "stays": given.stays})
     reader = _reader_for(frame, given)
     frame, no_series = _with_kind_of_times(frame[_used_columns(frame, reader)], reader)
     empty = _empty_result(plan.run(no_series), frame, reader)
@@ -74,7 +77,8 @@ def map_series(frame: Any, given: SeriesReader, plan: _Plan) -> Any:
     # Bound methods keep Dask from taking these objects apart in search of lazy values.
     work = _Work(reader, plan, empty)
     met = delayed(_pooled)([delayed(_rows_by_owner)(part) for part in parts])
-    reading = delayed(work.settle)(rows_of(met))
+    sampled = delayed(work.infer)(rows_of(met))
+    reading = delayed(_with_last_times)(sampled, [delayed(_last_times)(sampled, p) for p in parts])
     tables = [delayed(work.read)(part, reading) for part in parts]
     ends = delayed(_all_ends)([delayed(_ends)(table) for table in tables])
     pooled = delayed(_pooled)([delayed(_points_by_series)(table) for table in tables])
@@ -91,18 +95,16 @@ class _Work:
     plan: _Plan
     empty: Any
 
-    def settle(self, sample: Sequence[Any]) -> _Reading:
-        """Return how to read any partition, which alone may be too small to show the calendar."""
-        table = self.reader.read(_joined(sample))
-        reader = replace(self.reader, dates=table.date_order, timezone=table.zone)
-        return partial(reader.read, calendar=table.frequency)
+    def infer(self, sample: Sequence[Any]) -> SeriesPlan:
+        """Return how to read any partition, which alone may be too small to show it."""
+        return self.reader.plan(_joined(sample))
 
-    def read(self, part: Any, reading: _Reading) -> SeriesTable | None:
+    def read(self, part: Any, reading: SeriesPlan) -> SeriesTable | None:
         if part.empty:
             return None
         try:
-            return reading(_joined([part]))
-        except InputError as error:
+            return self.reader.read(_joined([part]), reading)
+        except NoSeriesLeftError as error:
             names = part[_NAME].unique() if self.reader.id_col else as_list(self.reader.target_col)
             _warn(f"Skipped {listed(names, len(names))}: {error}")
             return None
@@ -114,8 +116,8 @@ class _Work:
         columns = as_list(self.reader.target_col)
         return [*names, *(name.removesuffix(f": {column}") for name in names for column in columns)]
 
-    def learned(self, sample: Sequence[Any], reading: _Reading, ends: NDArray[Any]) -> _Plan:
-        return self.plan.learn(replace(reading(_joined(sample)), wider_ends=ends))
+    def learned(self, sample: Sequence[Any], reading: SeriesPlan, ends: NDArray[Any]) -> _Plan:
+        return self.plan.learn(replace(self.reader.read(_joined(sample), reading), wider_ends=ends))
 
     def run(self, plan: _Plan, part: Any, table: SeriesTable | None, ends: NDArray[Any]) -> Any:
         if table is None:
@@ -127,6 +129,18 @@ class _Work:
         return result.with_ids_of(part).to_frame().astype(types)
 
 
+def _last_times(reading: SeriesPlan, part: Any) -> list[tuple[int, int]]:
+    with suppress(NoSeriesLeftError):
+        if not part.empty:
+            rows = reading.rows_of(read_table(_joined([part])))
+            return [(rows.last, rows.last_recorded)]
+    return []
+
+
+def _with_last_times(reading: SeriesPlan, by_partition: list[list[tuple[int, int]]]) -> SeriesPlan:
+    return reading.ending_at(*map(max, zip(*chain(*by_partition), strict=True)))
+
+
 def _reader_for(frame: Any, given: SeriesReader) -> SeriesReader:
     """Name every column, and load the other files, which the workers may not be able to open."""
     usual_id = "unique_id" if "unique_id" in frame.columns else None
@@ -134,7 +148,7 @@ def _reader_for(frame: Any, given: SeriesReader) -> SeriesReader:
         given,
         id_col=given.id_col or usual_id,
         time_col=given.time_col or "ds",
-        target_col=given.target_col or "y",
+        target_col=given.target_col or (None if given.aggregate == "count" else "y"),
         X_df=_loaded(given.X_df),
         events=_loaded(given.events),
     )
@@ -163,7 +177,11 @@ def _loaded(source: Any) -> Any:
 def _used_columns(frame: Any, reader: SeriesReader) -> list[str]:
     using = reader.using or (None if reader.X_df is None else read_table(reader.X_df).names)
     named = (reader.id_col, reader.time_col, reader.target_col, using)
-    return [name for name in frame.columns if any(name in as_list(names) for names in named)]
+    return [
+        name
+        for name in frame.columns
+        if any(name in as_list(names) for names in named) or names_status(str(name))
+    ]
 
 
 def _keeps_ids(reader: SeriesReader) -> bool:

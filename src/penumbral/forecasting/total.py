@@ -107,7 +107,7 @@ def with_total(chosen: Chosen, histories: Histories) -> tuple[Chosen, Histories]
         values=np.append(table.values, sums),
         offsets=np.append(table.offsets, table.offsets[-1] + len(times)),
         times=np.append(table.times, times),
-        units=(*table.units, Unit.PLAIN),
+        units=(*table.units, Unit.shared_by(table.units).of_sum()),
         exogenous=None,
     )
     with_sum = replace(

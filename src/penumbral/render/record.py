@@ -56,6 +56,7 @@ def columns_table(result: Presentable) -> Table:
         "column": [use.name for use in uses],
         "read as": [use.read_as for use in uses],
         "role": [use.role and use.role.lower() for use in uses],
+        "because": [use.because for use in uses],
         "question": [use.text for use in uses],
     }
     filled = {title: column for title, column in cells.items() if any(column)}

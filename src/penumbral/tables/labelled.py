@@ -12,7 +12,7 @@ from penumbral.origin import Origin
 from penumbral.tables.decoding import codec_name
 from penumbral.tables.frames import table_of
 from penumbral.tables.source import check_cell_count, first_line
-from penumbral.tables.table import Table
+from penumbral.tables.table import Table, evaluated
 
 _SPSS_STARTS = (b"$FL2", b"$FL3")
 _STATA_STARTS = (
@@ -103,9 +103,11 @@ def _stata_times(column: pl.Series, form: str) -> pl.Series:
     if kind == "d":
         return _cast(count - _STATA_1970, pl.Date)
     a_year = {"w": 52, "m": 12, "q": 4, "h": 2}[kind]
-    month = 1 if kind == "w" else count % a_year * (12 // a_year) + 1
-    days = pl.select(pl.date(1960 + count // a_year, month, 1)).to_series().to_physical()
-    return _cast(days + count % a_year * 7 * (kind == "w"), pl.Date).alias(column.name)
+    year, part = 1960 + pl.first() // a_year, pl.first() % a_year
+    start = pl.date(year, part * (12 // a_year) + 1, 1)
+    if kind == "w":
+        start += pl.duration(weeks=part)
+    return evaluated(start.alias(column.name), count)
 
 
 def _cast(counts: pl.Series, dtype: pl.DataType | type[pl.DataType]) -> pl.Series:

@@ -1,5 +1,6 @@
 """Numbers as people write them, read a column at a time with one reading for the column."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -60,9 +61,12 @@ def read_numbers(table: Table, name: str) -> NDArray[np.float64]:
 
 def not_a_number(table: Table, index: int, name: str) -> str:
     """Say what to do about a cell that holds something else."""
+    cell, remedy = table.quoted(index, name), "Correct it"
+    if re.fullmatch("'[0-9]+:[0-9]{2}'", cell):
+        remedy = "Write a duration with its hours, minutes and seconds, as in 0:06:30"
     return (
-        f"{table.place(index, name)}: {table.quoted(index, name)} is not a number. Correct it, or "
-        "leave the cell blank if it is not known."
+        f"{table.place(index, name)}: {cell} is not a number. {remedy}, or leave the cell blank if "
+        "it is not known."
     )
 
 
@@ -73,6 +77,8 @@ def number_share(table: Table, name: str) -> float:
         is_numeric = column.dtype.is_numeric() or column.dtype == pl.Boolean
         return float(is_numeric and column.null_count() < len(column))
     known = table.sample(name, _SAMPLE)
+    if len(known) == column.count() and not known.str.contains(r"\d").any():
+        return 0.0
     known = known.filter(~is_missing(known))
     if known.is_empty():
         known = column.filter(~is_missing(column)).head(_SAMPLE)

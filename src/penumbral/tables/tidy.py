@@ -35,8 +35,10 @@ def first_table(body: Table, above: Sequence[Row]) -> Table:
         return body
     is_empty = body.frame.select(pl.all_horizontal(pl.all().is_null())).to_series()
     for index in is_empty.arg_true().head(_BREAKS):
-        around = body.frame.slice(max(index - 3, 0), 20).cast(pl.String).rows()
-        if index >= 3 and ends_table(around, 3, above):
+        around = replace(body, frame=body.frame.slice(max(index - 3, 0), 20))
+        if index >= 3 and ends_table(
+            [*zip(*map(around.text, around.names), strict=True)], 3, above
+        ):
             return body.keep_first(index).noting(
                 f"{body.title} holds several tables: read the first, which ends in row "
                 f"{body.rows[index - 1]}. To read another, save it on its own."

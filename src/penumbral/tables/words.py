@@ -6,8 +6,10 @@ import unicodedata
 import polars as pl
 
 CURRENCY = "(?:[$€£¥₹]|USD|EUR|GBP|CHF)"
+DASHES = ("-", "--", "---", "–", "—", "−")
 MISSING = (
-    *("", "?", "??", "-", "--", "---", "–", "—", ".", "..", "...", "…"),
+    *DASHES,
+    *("", "?", "??", ".", "..", "...", "…"),
     *("na", "n/a", "n.a.", "n.a", "n/d", "n.d.", "k.a.", "nan", "nat", "<na>", "null", "none"),
     *("\\n", "#n/a", "#na", "#nv", "#div/0!", "#value!", "#num!", "#ref!", "#null!"),
     *("missing", "unknown", "not known", "not available", "no data", "blank", "(blank)"),

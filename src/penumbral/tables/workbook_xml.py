@@ -185,7 +185,8 @@ def _xlsx_cells(archive: zipfile.ZipFile, sheet: bytes) -> _Cells:
         return
     for _, cell in ElementTree.iterparse(io.BytesIO(sheet)):
         if cell.tag.endswith("}c") and cell.get("t", "n") == "n" and len(cell):
-            yield *xl_cell_to_rowcol(cell.attrib["r"]), is_percent[int(cell.get("s", 0))]
+            row, column = xl_cell_to_rowcol(cell.attrib["r"])
+            yield row, column, is_percent[int(cell.get("s", 0))]
 
 
 def _sheet_path(archive: zipfile.ZipFile, sheet: int) -> str:

@@ -148,7 +148,7 @@ def test_a_constant_series_has_no_error_and_no_test():
 
 def test_many_series_are_scored_as_if_alone_and_short_ones_are_named():
     frame = pl.concat([daily(np.arange(20), "new"), wards(5)])
-    result = pn.backtest(frame, h=7, n_windows=3)
+    result = pn.backtest(frame, h=7, n_windows=3, gaps="unknown")
     alone = pn.backtest(frame.filter(unique_id="ward 3"), h=7, n_windows=3)
     assert result.table().filter(unique_id="ward 3").equals(alone.table())
     assert result.forecasts("ward 3").equals(alone.forecasts())

@@ -39,8 +39,8 @@ def test_a_capacity_in_percent_may_be_typed_in_three_ways():
     assert chances[0] == chances[1] == chances[2] and min(chances[0]) > 0.3
 
 
-def test_a_ward_that_stopped_is_forecast_for_the_same_dates_and_named():
-    result = pn.forecast(INPUTS / "series_stopped_ward.csv", id_col="ward")
+def test_a_ward_that_stopped_is_named_and_on_request_forecast_for_the_same_dates():
+    result = pn.forecast(INPUTS / "series_stopped_ward.csv", id_col="ward", gaps="unknown")
     firsts = result.table().group_by("unique_id").agg(pl.col("ds").min())
     assert firsts["ds"].to_list() == [date(2024, 7, 1)] * 3
     assert "C (Wed 15 May 2024)" in printed("series_stopped_ward.csv", "--id", "ward")

@@ -158,14 +158,15 @@ def test_each_of_many_series_is_forecast_as_if_alone(model):
 
 def test_the_summary_of_many_names_those_likely_to_pass_the_capacity():
     frame = pl.concat([wards(2), daily(2 * weekly_arrivals(), "busy")])
-    text = summary(pn.forecast(frame, above=200))
+    text = summary(pn.forecast(frame, above=200, gaps="unknown"))
     assert "More likely than not to exceed 200 on its worst day: busy (over 99%)." in text
     assert "of 3 series" in text
 
 
 def test_bad_series_are_named_and_the_others_are_kept():
     short, wild = daily([90, 91], "short"), daily([90, 91, 92, 999], "wild")
-    result = pn.forecast(pl.concat([short, wards(2), wild]), model="circular", universe=(0, 300))
+    frame = pl.concat([short, wards(2), wild])
+    result = pn.forecast(frame, model="circular", universe=(0, 300), gaps="unknown")
     assert result.ids.to_list() == ["ward 0", "ward 1"]
     reasons = {skipped.name: skipped.reason for skipped in result.skipped}
     assert "2 values, and a rule of order 2 needs 3" in reasons["short"]

@@ -53,7 +53,7 @@ def test_a_missing_report_or_a_stopped_series_is_not_taken_for_a_fall():
     a, b, c = (weekly_arrivals(seed) for seed in range(3))
     whole = pn.forecast(frame_of(a=a, b=b, c=c), total=True)
     b[[-2, -3, -9]] = np.nan
-    holed = pn.forecast(frame_of(a=a, b=b, c=c[:-20]), total=True)
+    holed = pn.forecast(frame_of(a=a, b=b, c=c[:-20]), total=True, gaps="unknown")
     np.testing.assert_allclose(by_series(holed)["Total"], by_series(whole)["Total"], rtol=0.04)
     assert holed.series("Total").observed[-1] == a[-1] + b[-1]
     assert_adds_up(holed)
@@ -139,7 +139,7 @@ def test_a_backtest_scores_no_sum_that_lacks_a_report(tmp_path):
 
 def test_a_backtest_of_a_total_needs_one_end_and_says_which():
     rows = wards()
-    frame = frame_of(**rows | {"c": rows["c"][:-20]})
+    frame = frame_of(**rows | {"c": rows["c"][:-5]})
     with pytest.raises(pn.InputError, match="end on different ones") as refusal:
         pn.backtest(frame, h=7, total=True)
     until = re.search(r"\d{4}-\d\d-\d\d", str(refusal.value))[0]

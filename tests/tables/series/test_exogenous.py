@@ -194,9 +194,10 @@ def test_a_workbook_shows_which_columns_are_percentages():
 
 
 @pytest.mark.parametrize(
-    ("lengths", "behind"), [((9, 9, 5), [0, 0, 4]), ((9, 7, 5), [0, 0, 0]), ((5, 5, 9), [0, 0, 0])]
+    ("lengths", "behind"),
+    [((9, 9, 5), [0, 0, 4]), ((9, 7, 5), [0, 0, 0]), ((9, 7), [0, 2]), ((5, 5, 9), [0, 0, 0])],
 )
-def test_a_series_is_behind_only_where_most_end_together(lengths, behind):
+def test_a_series_is_behind_only_where_half_end_together(lengths, behind):
     rows = [(name, day, 1) for name, count in enumerate(lengths) for day in DAYS[:count]]
     assert read_series(upload(rows, "unique_id,ds,y")).steps_behind.tolist() == behind
     steps = [(name, step, 1) for name, count in enumerate(lengths) for step in range(count)]

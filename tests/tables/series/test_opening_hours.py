@@ -72,7 +72,9 @@ def test_lost_readings_and_outages_close_nothing(lost, days):
     for seed in range(5):
         kept = np.random.default_rng(seed).random(len(every)) > lost
         kept[-100:-70] = False
-        assert read_series(pd.Series(1.0, every[kept])).frequency == Frequency("hour")
+        assert read_series(pd.Series(1.0, every[kept]), gaps="unknown").frequency == Frequency(
+            "hour"
+        )
 
 
 def test_sales_counted_by_the_hour_have_zeros_only_while_open():

@@ -89,7 +89,7 @@ def _with_total(table: SeriesTable, names: list[str]) -> SeriesTable:
         ids=(*table.ids, TOTAL),
         values=np.append(table.values, sums["y"].to_numpy()),
         times=np.append(table.times, sums["time"].to_numpy().view(table.times.dtype)),
-        units=(*table.units, Unit.PLAIN),
+        units=(*table.units, Unit.shared_by(table.units).of_sum()),
         exogenous=None,
         offsets=np.append(table.offsets, len(table.values) + len(sums)),
     )

@@ -54,8 +54,8 @@ class SeriesForecast:
 
     @property
     def has_total(self) -> bool:
-        """Whether the steps may be added up: percentages and running totals may not."""
-        return not (self.unit.is_percentage or math.isnan(self.prediction.total))
+        """Whether the steps may be added up: percentages, stocks and running totals may not."""
+        return self.unit.adds_up and not math.isnan(self.prediction.total)
 
     @cached_property
     def is_whole(self) -> bool:
@@ -162,15 +162,15 @@ class ForecastRecord(SeriesResult):
     def totals_table(self) -> pl.DataFrame:
         """Return a row for each series: its total over the horizon, with that total's bounds.
 
-        Percentages and running totals have none. Where the series' times ahead differ, "from"
-        and "to" give them.
+        Percentages, stocks and running totals have none. Where the series' times ahead differ,
+        "from" and "to" give them.
         """
         prediction = self.prediction
         columns = {"total": prediction.total}
         for level in prediction.levels:
             columns[f"total-lo-{level}"] = prediction.total_lower[level]
             columns[f"total-hi-{level}"] = prediction.total_upper[level]
-        adds_up, table = [not unit.is_percentage for unit in self.chosen.units], self.chosen.table
+        adds_up, table = [unit.adds_up for unit in self.chosen.units], self.chosen.table
         totals = {name: np.where(adds_up, column, np.nan) for name, column in columns.items()}
         frame = pl.DataFrame({"unique_id": self.ids, **totals}, nan_to_null=True)
         if (self.future[:, 0] == self.future[:1, 0]).all():

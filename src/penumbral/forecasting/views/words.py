@@ -55,7 +55,7 @@ def expected(value: float, series: Measured) -> str:
     """Write a value in the units of a series. Past a million, four digits are all it can claim."""
     value *= series.unit.scale
     value = float(f"{value:.4g}") if abs(value) >= 1e6 else value
-    is_count = series.is_whole and series.unit is Unit.PLAIN
+    is_count = series.is_whole and not series.unit.suffix
     return count_amount(value) if is_count else amount(value) + series.unit.suffix
 
 

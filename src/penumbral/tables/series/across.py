@@ -49,7 +49,9 @@ def turned_long(table: Table, id_col: object) -> tuple[Table, Columns] | None:
     long = {HEADINGS: times, CELLS: cells[columns * len(table) + rows]}
     long |= {name: table[name].gather(rows) for name in ids}
     table = replace(table, frame=pl.DataFrame(long), rows=table.rows[rows], headings={})
-    return table, Columns(ids, (HEADINGS,), (CELLS,))
+    because = {HEADINGS: "the headings are times", CELLS: "they stand under the times"}
+    because |= dict.fromkeys(() if id_col else ids, "it tells the rows apart")
+    return table, Columns(ids, (HEADINGS,), (CELLS,), because, is_across=True)
 
 
 def _time_headings(table: Table, headings: pl.Series) -> tuple[pl.Series, str | None]:

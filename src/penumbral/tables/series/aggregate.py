@@ -1,18 +1,16 @@
 """Hours or single events summed, averaged or counted into longer periods."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from penumbral import limits
 from penumbral.calendars.frequency import IRREGULAR, Frequency
-from penumbral.calendars.inference import infer_frequency, settled
 from penumbral.calendars.steps import period_bounds, spell, steps_between, weekday
 from penumbral.calendars.units import DAY, HOUR, Flags, Integers
 from penumbral.errors import counted, option
-from penumbral.tables.series import grid, strays
+from penumbral.tables.series import grid
 from penumbral.tables.series.points import Points
 
 _NEARLY_WHOLE = 0.95
@@ -20,40 +18,56 @@ _MOST = 0.75
 _ENOUGH_ALIKE = 3
 
 
-def aggregated(
-    points: Points, frequency: Frequency, how: str, utc_offsets: Integers | None
-) -> tuple[Points, Frequency]:
-    """Return one point for each period of ``frequency``, and the calendar without closed times.
+@dataclass(frozen=True, kw_only=True)
+class Aggregation:
+    """How the rows of a period become one value."""
 
-    Readings follow a calendar of their own, so a period without them is a gap. Events come when
-    they come, so a period without them has a sum and a count of 0.
-    """
-    own = infer_frequency(points.times, points.series, points.unit)
-    points = grid.trimmed(points)
-    are_events = how == "count" or not _are_readings(points, own)
-    hours, frequency = frequency, replace(frequency, opening=())
-    if how == "count" and len(points.ids) > 1:
-        # The latest event ends every series, so it must not be a mistyped one.
-        strays.reject_far_off(points.as_one())
+    how: str
+    own: Frequency
+    """The calendar of the rows themselves."""
+    are_events: bool
+    """Events come when they come, whereas readings follow a calendar."""
+    relabels: bool
+    """Whether periods go by their starts, since the rows' own times do not name them."""
+    whole: tuple[int | None, int | None]
+    """Where a table of events covers its first or last period in part, the whole ones' bounds."""
+
+
+def find_aggregation(
+    points: Points, hours: Frequency, own: Frequency, how: str, absent_is_zero: bool
+) -> Aggregation:
+    frequency = replace(hours, opening=())
+    are_events = absent_is_zero or how == "count" or not _are_readings(points, own)
+    is_judged_whole = are_events and points.dated and frequency not in (own, IRREGULAR)
+    return Aggregation(
+        how=how,
+        own=own,
+        are_events=are_events,
+        relabels=frequency != IRREGULAR and (frequency != own or not _keeps_to(points, frequency)),
+        whole=whole_periods(points.as_one(), frequency) if is_judged_whole else (None, None),
+    )
+
+
+def aggregated(
+    points: Points,
+    hours: Frequency,
+    aggregation: Aggregation,
+    late: Integers,
+    utc_offsets: Integers | None,
+) -> Points:
+    """Return one point for each period with rows. The events of ``late`` series stop early."""
+    points, own, expected = grid.trimmed(points), aggregation.own, None
+    frequency = replace(hours, opening=())
     if points.dated and frequency not in (own, IRREGULAR):
-        points = _without_partial_ends(points, frequency, are_events)
-    expected = None
-    if frequency != IRREGULAR and (frequency != own or not _keeps_to(points, frequency)):
+        points = _without_partial_ends(points, frequency, aggregation, late)
+    if aggregation.relabels:
         starts, ends = period_bounds(points.times, hours, points.dated)
         points = replace(points, times=starts)
-        if not are_events and own.unit != "business day":
+        if not aggregation.are_events and own.unit != "business day":
             if utc_offsets is not None and own.has_clock:
                 ends = ends - _clock_changes(points, utc_offsets)
             expected = steps_between(starts, ends, own, points.dated)[0]
-    periods = _combined(points, how, expected)
-    fills_zeros = are_events and how != "mean" and frequency != IRREGULAR
-    # A day without events has a count of 0, however often that happens.
-    if points.dated and not (fills_zeros and frequency.length == DAY):
-        hours = settled(hours, periods.times, events=are_events)
-    periods = grid.within_open_times(periods, hours)
-    if fills_zeros:
-        periods = _with_zeros(_to_one_end(periods) if how == "count" else periods, hours)
-    return periods, hours
+    return _combined(points, aggregation.how, expected)
 
 
 def _firsts(points: Points) -> Integers:
@@ -126,47 +140,42 @@ def _marking_short_sums(periods: Points, shares: NDArray[np.float64]) -> Points:
     return periods
 
 
-def _to_one_end(counts: Points) -> Points:
-    """Carry each series of counts on to the file's last period, in which it had no event."""
-    lasts, end = counts.offsets[1:] - 1, counts.times.max()
-    early = lasts[counts.times[lasts] < end]
-    longer = counts.take(np.insert(np.arange(len(counts)), early + 1, early))
-    added = early + 1 + np.arange(len(early))
-    longer.times[added], longer.values[added] = end, 0
-    return longer
+def whole_periods(events: Points, frequency: Frequency) -> tuple[int | None, int | None]:
+    """Return the end of a first period, and the start of a last, that events cover in part.
 
-
-def _with_zeros(periods: Points, frequency: Frequency) -> Points:
-    steps = grid.steps_to_next(periods, frequency)[0]
-    periods = grid.reject_long_gaps(periods, frequency, steps, limits.GAP_POINTS)
-    full = grid.filled(periods, frequency, grid.steps_to_next(periods, frequency)[0], 0)
-    if full is periods:
-        return full
-    return full.noting(f"{counted(len(full) - len(periods), 'period')} without rows: taken as 0.")
-
-
-def _without_partial_ends(points: Points, frequency: Frequency, are_events: bool) -> Points:
-    """Drop an end period whose rows start later, or stop sooner, than those of other periods.
-
-    Events are judged on the whole file, since a series may have none for a while.
+    All series are judged as one, since each may have none for a while.
     """
-    judged = points.as_one() if are_events else points
-    periods = _periods(judged, frequency)
-    leeway = _leeway(judged, are_events)
-    late, early = (_falls_short(periods, side, leeway) for side in ("lead", "tail"))
-    first, last = periods.group_by("series", maintain_order=True).agg(
-        first=pl.col("start").first(), last=pl.col("start").last()
-    )[:, 1:]
-    starts = period_bounds(points.times, frequency)[0]
-    keep = np.ones(len(points), bool)
-    for end, is_partial, period in (("first", late, first), ("last", early, last)):
-        if is_partial.any():
-            partial = np.where(is_partial, period, starts.min() - 1)
-            keep &= starts != (partial[0] if are_events else points.spread(partial))
-            which = f"which starts on {spell(partial.max())}"
-            if len(partial) > 1:
-                which = f"in {counted(int(is_partial.sum()), 'series', 'series')}"
+    # The time between events varies, so the leeway is twice the usual one.
+    leeway = 2 * np.median(events.distances) if len(events) > 1 else 0
+    starts_late, stops_early = _partial_ends(events, frequency, leeway)
+    starts, ends = period_bounds(events.times[[0, -1]], frequency)
+    return int(ends[0]) if starts_late[0] else None, int(starts[1]) if stops_early[0] else None
+
+
+def _without_partial_ends(
+    points: Points, frequency: Frequency, aggregation: Aggregation, late: Integers
+) -> Points:
+    """Drop an end period whose rows start later, or stop sooner, than those of other periods."""
+    starts, firsts = period_bounds(points.times, frequency)[0], points.offsets[:-1]
+    since, until = aggregation.whole
+    partial = [starts < (since or starts.min()), starts >= (until or starts.max() + 1)]
+    if not aggregation.are_events or late.size:
+        distances = points.distances[points.distances > 0]
+        leeway = np.median(distances) / 2 if distances.size else 0
+        starts_late, stops_early = _partial_ends(points, frequency, leeway)
+        if aggregation.are_events:
+            stops_early = stops_early & np.isin(points.series[firsts], late)
+        else:
+            partial[0] = points.spread(starts_late) & (starts == points.spread(starts[firsts]))
+        lasts = points.spread(starts[points.offsets[1:] - 1])
+        partial[1] |= points.spread(stops_early) & (starts == lasts)
+    for end, marks in zip(("first", "last"), partial, strict=True):
+        if marks.any():
+            which = f"which starts on {spell(starts[marks].max())}"
+            if np.ptp(starts[marks]) or (len(firsts) > 1 and not aggregation.are_events):
+                which = f"in {counted(len(np.unique(points.series[marks])), 'series', 'series')}"
             points = points.noting(f"Left out the {end} period, {which}: it is covered in part.")
+    keep = ~(partial[0] | partial[1])
     whole = points.reject(
         points.lacking(keep),
         lambda at: (
@@ -177,12 +186,12 @@ def _without_partial_ends(points: Points, frequency: Frequency, are_events: bool
     return whole.take(keep[np.isin(points.series, whole.series)] if whole is not points else keep)
 
 
-def _periods(points: Points, frequency: Frequency) -> pl.DataFrame:
-    """List each series' periods, with the time before their first row and after their last."""
+def _partial_ends(points: Points, frequency: Frequency, leeway: float) -> tuple[Flags, Flags]:
+    """Tell for each series whether its rows cover its first period in part, and its last."""
     starts, ends = period_bounds(points.times, frequency)
     firsts = np.flatnonzero(np.r_[True, (np.diff(starts) != 0) | ~points.continues])
     lasts = np.r_[firsts[1:], len(points)] - 1
-    return pl.DataFrame(
+    periods = pl.DataFrame(
         {
             "series": points.series[firsts],
             "start": starts[firsts],
@@ -191,12 +200,7 @@ def _periods(points: Points, frequency: Frequency) -> pl.DataFrame:
             "tail": ends[lasts] - points.times[lasts],
         }
     )
-
-
-def _leeway(points: Points, are_events: bool) -> float:
-    """Half the time between readings; twice the time between events, which varies."""
-    distances = points.distances if are_events else points.distances[points.distances > 0]
-    return float(np.median(distances)) * (2 if are_events else 0.5) if distances.size else 0.0
+    return _falls_short(periods, "lead", leeway), _falls_short(periods, "tail", leeway)
 
 
 def _falls_short(periods: pl.DataFrame, side: str, leeway: float) -> Flags:

@@ -5,9 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from penumbral.calendars import zones
+from penumbral.calendars.frequency import IRREGULAR, Frequency
 from penumbral.calendars.steps import FIRST_TIME, LAST_TIME, month_number, weekday
-from penumbral.calendars.units import DAY, HOUR, Integers
-from penumbral.errors import counted, option
+from penumbral.calendars.units import DAY, HOUR, MINUTE, SECOND, Integers
+from penumbral.errors import InputError, counted, option
+from penumbral.tables.series import grid
 from penumbral.tables.series.points import Points
 from penumbral.tables.series.times import IN_UTC, Times
 
@@ -17,6 +19,12 @@ _APRIL, _OCTOBER, _NOVEMBER = 3, 9, 10
 
 def localised(times: Times, zone: str | None) -> Times:
     """Put times on the clock of ``zone``, or else find the zone whose clock they keep."""
+    if zone is not None and times.unit is not None:
+        raise InputError(
+            f"{option('timezone', zone)} needs dates, and the series has only {times.read_as}. "
+            "Leave it out."
+        )
+    zone = zone and zones.zone_named(str(zone))
     if (given_offsets := times.utc_offsets) is None:
         if zone and (times.values % DAY).any():
             times = times.noting(
@@ -54,6 +62,27 @@ def _zone_of_dates(instants: Integers, read_as: str) -> str | None:
     return zone if is_eve or clocks.min() < clocks.max() else None
 
 
+def rounding_of(times: Times) -> int:
+    """Return the unit from which times have drifted, as a spreadsheet's running sums do; or 1."""
+    if times.unit is not None or times.unread is not None:
+        return 1
+    for unit, leeway in ((MINUTE, 10 * SECOND), (SECOND, SECOND // 20)):
+        if _drifts(times.values[:: len(times.values) // 200 + 1], unit).max() > leeway:
+            continue
+        sample = np.r_[times.values[:: len(times.values) // 2_000 + 1], times.values.max()]
+        if not _drifts(sample, unit).any():
+            return 1
+        distinct = np.unique(times.values)
+        drifts, nearest = _drifts(distinct, unit), (distinct + unit // 2) // unit
+        if drifts.min() == 0 and drifts.max() <= leeway and np.median(np.diff(nearest)) > 0:
+            return unit
+    return 1
+
+
+def _drifts(times: Integers, unit: int) -> Integers:
+    return np.abs((times + unit // 2) % unit - unit // 2)
+
+
 def on_one_clock(points: Points, utc_offsets: Integers, spread: int = HOUR) -> Points:
     """Move each series whose offsets differ by more than ``spread`` to its latest offset."""
     offsets, starts = utc_offsets[points.rows], points.offsets[:-1]
@@ -68,7 +97,20 @@ def on_one_clock(points: Points, utc_offsets: Integers, spread: int = HOUR) -> P
     )
 
 
-def without_repeated_hour(points: Points, utc_offsets: Integers | None) -> Points:
+def with_one_point_a_time(points: Points, offsets: Integers | None, frequency: Frequency) -> Points:
+    """Mend what a change of the clock does to readings."""
+    # Steps of several hours may keep to UTC and not to the local clock.
+    several_hours = frequency.has_clock and frequency.length > HOUR
+    if offsets is not None and several_hours and grid.steps_to_next(points, frequency)[1].any():
+        moved = on_one_clock(points, offsets, spread=0)
+        latest = int(offsets[points.rows[points.times.argmax()]])
+        return moved if moved is points else replace(moved, zone=zones.fixed_zone(latest))
+    if frequency.has_clock or (frequency == IRREGULAR and points.dated):
+        return _without_repeated_hour(points, offsets)
+    return points
+
+
+def _without_repeated_hour(points: Points, utc_offsets: Integers | None) -> Points:
     """Average the two readings of each time that the clock shows twice as it goes back."""
     twice = np.flatnonzero((points.distances == 0) & points.continues)
     if not twice.size:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
@@ -13,6 +13,7 @@ from penumbral.errors import InputError, Message, listed
 from penumbral.tables.series.companions import Companion
 from penumbral.tables.series.dates import ends_of
 from penumbral.tables.series.names import spaced
+from penumbral.tables.series.times import stacked
 from penumbral.tables.table import Table
 from penumbral.tables.words import folded
 
@@ -118,14 +119,9 @@ def _concerned(
 def _stretches(file: Companion, start: str, end: str | None) -> _Stretches:
     """Return when each row starts and stops. An end without a time of day includes its day."""
     table, count = file.table, len(file.table)
-    firsts, lasts = table[start], table[end or start]
-    if firsts.dtype != lasts.dtype:
-        firsts, lasts = table.text(start), table.text(end or start)
-    # One column, so that one order of day and month holds for both.
-    both = replace(
-        table.holding(pl.concat([firsts, lasts.fill_null(firsts)])), rows=np.tile(table.rows, 2)
-    )
-    times = file.times(both, start)
+    both = stacked(table, start, end or start)
+    cells = both[start]
+    times = file.times(both.holding(cells.fill_null(pl.concat([cells[:count]] * 2))), start)
     starts, ends = times.values[:count], times.values[count:]
     if backwards := np.flatnonzero(ends < starts).tolist():
         raise InputError(f"{table.place(backwards[0])} ends before it starts. Correct its dates.")

@@ -1,7 +1,7 @@
 """Exogenous columns and events, looked up for any step of any series."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -16,14 +16,16 @@ from penumbral.calendars.steps import spell, step_spans
 from penumbral.calendars.units import Flags, Integers
 from penumbral.errors import InputError, Message, listed, option
 from penumbral.tables.distinct import factorised
-from penumbral.tables.numbers import number_share, read_numbers
+from penumbral.tables.numbers import number_share, parse_numbers, read_numbers
+from penumbral.tables.series.columns import as_names, named_columns
 from penumbral.tables.series.companions import Companion
 from penumbral.tables.series.events import Event, read_events
 from penumbral.tables.series.names import series_names
+from penumbral.tables.series.options import SeriesReading
 from penumbral.tables.series.points import Points
-from penumbral.tables.series.time_columns import with_joined_time
+from penumbral.tables.series.time_columns import time_columns, with_joined_time
 from penumbral.tables.table import Table
-from penumbral.tables.words import is_missing
+from penumbral.tables.words import folded, is_missing
 
 _UNMARKED = "no"
 """What a blank means in a column that only marks some rows, as with "yes"."""
@@ -31,6 +33,17 @@ _WORDS_THAT_COUNT = ("none", "-", "–", "—")
 """Among categories these say that nothing applies, and not that nothing is known."""
 _MOST_RUNS = 6
 """How many stretches of missing dates a message spells out."""
+
+
+@dataclass(frozen=True)
+class Coding:
+    """How the cells of an exogenous column become numbers."""
+
+    decimal_mark: str | None
+    """None for categories."""
+    labels: tuple[str, ...] = ()
+    blank: float = np.nan
+    """The value of a blank cell."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,24 +94,13 @@ class ExogenousColumn:
     """Each table's rows with a value a row. The first that knows a step gives its value."""
 
     @classmethod
-    def read(cls, name: str, tables: Sequence[tuple[Table, str, Timed]]) -> "ExogenousColumn":
-        """Read the column from each table that has it, under its name there."""
-        first, column, _ = tables[0]
-        labels: tuple[str, ...] = ()
-        if number_share(first, column) > 0.5:
-            values = [read_numbers(table, own) for table, own, _ in tables]
-        else:
-            labels, values = _categories(name, [table.text(own) for table, own, _ in tables])
-        known = np.concatenate([each[~np.isnan(each)] for each in values])
-        if not known.size:
-            raise InputError(
-                f"{first.title}: column {column!r} is empty. Fill it in, or leave it out of "
-                f"{option('using')}."
-            )
-        if known.min() == known.max() and (labels or known[0] == 1):
-            values = [np.nan_to_num(each, nan=len(labels)) for each in values]
-            labels = (*labels, _UNMARKED) if labels else ()
-        return cls(name, labels, tuple(zip((timed for *_, timed in tables), values, strict=True)))
+    def read(
+        cls, name: str, coding: Coding, tables: Sequence[tuple[Table, Timed]]
+    ) -> "ExogenousColumn":
+        """Read the column from each table that has it."""
+        having = [(table, timed) for table, timed in tables if table.has(name)]
+        labels, values = _coded(name, coding, [table for table, _ in having])
+        return cls(name, labels, tuple(zip((timed for _, timed in having), values, strict=True)))
 
     def at(self, series: Integers, times: Integers, spans: Integers) -> Floats:
         """Return the mean, or the commonest category, of the rows in each step; NaN if none."""
@@ -123,12 +125,64 @@ class ExogenousColumn:
         return np.where(known > 0, sums(np.nan_to_num(values)) / np.maximum(known, 1), np.nan)
 
 
-def _categories(name: str, columns: list[pl.Series]) -> tuple[tuple[str, ...], list[Floats]]:
-    """Number the words of several columns alike, in alphabetical order, whatever their case."""
+def exogenous_columns(
+    table: Table, future: Table | None, options: SeriesReading
+) -> tuple[str, ...]:
+    """Return the exogenous columns, by their names in the first table that has them."""
+    if future is None or options.using is not None:
+        return tuple(
+            (future if future and future.has(name) and not table.has(name) else table).find(
+                name, "using"
+            )
+            for name in as_names(options.using)
+        )
+    keys = (*time_columns(future), *named_columns(table, options.id_col, "id_col"), "unique_id")
+    if others := tuple(name for name in future.names if folded(name) not in map(folded, keys)):
+        return others
+    raise InputError(
+        f"{future.title} has no explanatory column among {listed(future.names)}. Name one with "
+        f"{option('using')}, or leave out {option('X_df')}."
+    )
+
+
+def coding_of(name: str, *sources: Table | None) -> Coding:
+    """Decide whether a column holds numbers or categories, and whether it only marks some rows."""
+    tables = [table for table in sources if table is not None and table.has(name)]
+    first, column = tables[0], tables[0].find(name, "using")
+    mark = parse_numbers(first, column).mark if number_share(first, column) > 0.5 else None
+    labels, values = _coded(name, Coding(mark), tables)
+    known = np.concatenate([each[~np.isnan(each)] for each in values])
+    if not known.size:
+        raise InputError(
+            f"{first.title}: column {column!r} is empty. Fill it in, or leave it out of "
+            f"{option('using')}."
+        )
+    if known.min() == known.max() and (labels or known[0] == 1):
+        return Coding(mark, (*labels, _UNMARKED) if labels else (), blank=len(labels))
+    return Coding(mark, labels)
+
+
+def _coded(name: str, coding: Coding, tables: list[Table]) -> tuple[tuple[str, ...], list[Floats]]:
+    """Return the categories, if any, and each table's values."""
+    names = [table.find(name, "using") for table in tables]
+    labels = coding.labels
+    if coding.decimal_mark is None:
+        labels, values = _categories(name, labels, [*map(Table.text, tables, names)])
+    else:
+        first = replace(tables[0], decimal_marks={names[0]: coding.decimal_mark})
+        values = [*map(read_numbers, [first, *tables[1:]], names)]
+    return labels, [np.where(np.isnan(each), coding.blank, each) for each in values]
+
+
+def _categories(
+    name: str, known: tuple[str, ...], columns: list[pl.Series]
+) -> tuple[tuple[str, ...], list[Floats]]:
+    """Number the words of several columns alike, whatever their case: new ones by the alphabet."""
+    columns = [pl.Series(known, dtype=pl.String), *columns]
     spellings, codes = factorised(pl.concat([column.alias("cells") for column in columns]))
     words = spellings.str.to_lowercase().str.replace_all(r"\s+", " ")
     is_known = ~is_missing(spellings) | words.is_in(_WORDS_THAT_COUNT)
-    distinct = words.filter(is_known).unique().sort().to_list()
+    distinct = [*dict.fromkeys([*words[: len(known)], *words.filter(is_known).unique().sort()])]
     if len(distinct) > limits.CATEGORIES:
         raise InputError(
             f"Column {name!r} has {len(distinct):,} different texts, and {option('using')} takes "
@@ -137,7 +191,7 @@ def _categories(name: str, columns: list[pl.Series]) -> tuple[tuple[str, ...], l
     numbers = [distinct.index(word) if word in distinct else np.nan for word in words]
     values = np.array([*numbers, np.nan], float)[codes]
     labels = tuple(spellings[words.index_of(word) or 0] for word in distinct)
-    return labels, np.split(values, np.cumsum([len(column) for column in columns])[:-1])
+    return labels, np.split(values, np.cumsum([len(column) for column in columns])[:-1])[1:]
 
 
 @dataclass(frozen=True, eq=False)
@@ -157,7 +211,7 @@ class ExogenousSource:
         cls,
         rows: Points,
         kept: Integers,
-        using: Sequence[str],
+        using: Mapping[str, Coding],
         future: Companion | None,
         events: Companion | None,
         *,
@@ -174,17 +228,7 @@ class ExogenousSource:
         if future is not None:
             _refuse_unused(future.table, using)
             sources.append((future.table, _future_rows(future, names)))
-        columns = [
-            ExogenousColumn.read(
-                name,
-                [
-                    (table, table.find(name, "using"), timed)
-                    for table, timed in sources
-                    if table.has(name)
-                ],
-            )
-            for name in using
-        ]
+        columns = [ExogenousColumn.read(name, coding, sources) for name, coding in using.items()]
         owners = list(zip(names, rows.ids.gather(kept), strict=True))
         found, notes = ([], []) if events is None else read_events(events, owners)
         return cls(columns, found, frequency, rows.dated, by_end, notes)
@@ -270,7 +314,7 @@ def _future_rows(future: Companion, names: pl.Series) -> Timed:
     return Timed.of(owner, times, np.arange(len(times)), owners, labels_steps=False)
 
 
-def _refuse_unused(future: Table, using: Sequence[str]) -> None:
+def _refuse_unused(future: Table, using: Collection[str]) -> None:
     if not any(map(future.has, using)):
         raise InputError(
             f"{future.title} has no column {listed(using)}, only {listed(future.names)}. Call its "

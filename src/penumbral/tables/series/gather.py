@@ -1,27 +1,29 @@
 """From a table's rows to the points of its series, long or wide."""
 
-from collections.abc import Callable
+from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
-from functools import partial
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from penumbral.calendars.frequency import Frequency
 from penumbral.calendars.units import Flags, Integers
 from penumbral.errors import counted, option
 from penumbral.parallel import core_count
 from penumbral.tables.numbers import not_a_number
+from penumbral.tables.series import clock, gaps, grid, periods, stays, strays
 from penumbral.tables.series.across import CELLS
 from penumbral.tables.series.columns import Columns
 from penumbral.tables.series.figures import Figures, read_figures
 from penumbral.tables.series.headings import part_of_time
 from penumbral.tables.series.names import series_names
+from penumbral.tables.series.options import SeriesReading
 from penumbral.tables.series.points import Points
-from penumbral.tables.series.time_columns import well_filled
-from penumbral.tables.series.times import POSITIONS, Times
+from penumbral.tables.series.time_columns import well_filled, with_joined_time
+from penumbral.tables.series.times import POSITIONS, Times, read_times, stacked
 from penumbral.tables.series.unit import Unit
 from penumbral.tables.table import Table
 
@@ -31,7 +33,89 @@ _CYCLES = {"quarter": 4, "month": 12, "week": 52, "day": 28, "hour": 24}
 """The fewest steps after which each part of a time starts again."""
 
 
-def positions(table: Table, series: Integers) -> Times:
+@dataclass(frozen=True, kw_only=True)
+class Formats:
+    """How a table writes its cells. What is left open is found from them."""
+
+    date_order: str | None = None
+    zone: str | None = None
+    rounding: int | None = None
+    """The microseconds to which times are rounded."""
+    decimal_marks: Mapping[str, str] = field(default_factory=dict)
+    units: Mapping[str, Unit] = field(default_factory=dict)
+    invalid: tuple[str, ...] | None = None
+    """The marks, in a column of statuses, of rows that hold no reading."""
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Rows:
+    """A table's cells as points."""
+
+    points: Points
+    """Those to forecast from, in the order of time."""
+    every: Points
+    """Also those without a value, which may hold exogenous ones."""
+    times: Times
+    formats: Formats
+    last: int
+    """The last time that the table has a value for."""
+    last_recorded: int
+    """The same, with the values that are not to be trusted."""
+
+
+def read_rows(
+    table: Table, columns: Columns, formats: Formats, step: Frequency | None, options: SeriesReading
+) -> Rows:
+    """Read the cells, and set aside each series that has a bad one."""
+    table, own = replace(table, decimal_marks=formats.decimal_marks), columns
+    if len(columns.time) > 1 and not options.stays:
+        table, name = with_joined_time(table, columns.time)
+        own = replace(columns, time=(name,))
+    as_steps = step is not None and step.unit == "step"
+    every, both, formats = _gather(table, own, formats, as_steps, options.gaps)
+    every, times = replace(every, columns=columns), both.part(slice(len(table)))
+    if not columns.time and (table.origin.name is not None or len(table.names) > 1):
+        every = every.noting("No column holds dates: the rows are steps, oldest first.")
+    if times.unread is not None:
+        every = _with_known_times(every, own.time[0], times.unread, times.order)
+    points = every = every if options.stays else _on_one_scale(every, times, step)
+    if options.stays and step is not None:
+        departures = stays.departures_of(every, both.part(slice(len(table), None)))
+        points = stays.occupancy(every, departures, step)
+    end = None if options.until is None else periods.end_of(points, options.until, times.order)
+    reaches_end = end is not None and points.known_times.max(initial=end) > end
+    points = points if end is None else periods.up_to(points, end, options.until)
+    recorded = int(points.times.max()) if options.stays else None
+    points = _with_known_values(points)
+    if options.using or options.X_df is not None or options.stays:
+        points = grid.trimmed(points, quietly=True)
+    if columns.time:
+        is_sparse = options.gaps is not None or options.aggregate in ("sum", "count")
+        points = strays.in_order(points, is_sparse)
+    last = int(points.known_times.max())
+    recorded = recorded or last
+    if columns.status:
+        formats = replace(
+            formats, invalid=formats.invalid or gaps.invalid_marks(points, options.gaps)
+        )
+        points = _with_known_values(gaps.without_invalid(points, formats.invalid or ()))
+        last = int(points.known_times.max())
+    if end is not None and reaches_end and options.gaps == "zero" and not options.aggregate:
+        last = recorded = end
+    return Rows(
+        points=points, every=every, times=times, formats=formats, last=last, last_recorded=recorded
+    )
+
+
+def _on_one_scale(points: Points, times: Times, step: Frequency | None) -> Points:
+    """Make the times comparable: periods of one length, counted on, and on one clock."""
+    points = periods.of_one_length(points, times, step)
+    if times.read_as == "steps" and (step is None or step.unit != "step"):
+        points = _counted_on(points)
+    return points if times.utc_offsets is None else clock.on_one_clock(points, times.utc_offsets)
+
+
+def _positions(table: Table, series: Integers) -> Times:
     """Number the rows of each series from 1, for a table without times."""
     if series.any():
         counts = pl.DataFrame({"series": series}).select(pl.int_range(pl.len()).over("series"))
@@ -44,49 +128,70 @@ def positions(table: Table, series: Integers) -> Times:
     return Times(rows // max(np.gcd.reduce(rows), 1) + 1, POSITIONS, "step")
 
 
-def gather(
-    table: Table, columns: Columns, read_times: Callable[[Callable[[], Integers]], Times]
-) -> tuple[Points, Times]:
+def _gather(
+    table: Table, columns: Columns, formats: Formats, as_steps: bool, gaps: str | None
+) -> tuple[Points, Times, Formats]:
     """Return a series for each name and value column, with its points in the file's order.
 
-    ``read_times`` runs beside the other columns, and may ask for each row's series. Without a
-    value column every row has the value 1.
+    Without a value column every row has the value 1.
     """
+
+    def figures_of(name: str) -> Figures:
+        return read_figures(table, name, formats.units.get(name), dash_is_zero=gaps == "zero")
+
     with ThreadPoolExecutor(core_count()) as pool:
         naming = pool.submit(series_names, table, columns.ids)
-        reading = pool.map(partial(read_figures, table), columns.values)
-        times = read_times(lambda: naming.result()[1])
+        reading = pool.map(figures_of, columns.values)
+        if columns.time:
+            timed = stacked(table, *columns.time) if len(columns.time) > 1 else table
+            times = read_times(timed, columns.time[0], formats.date_order, as_steps)
+        else:
+            times = _positions(table, naming.result()[1])
+        rounding = formats.rounding or clock.rounding_of(times)
+        if rounding > 1:
+            times = replace(times, values=(times.values + rounding // 2) // rounding * rounding)
+        times = clock.localised(times, formats.zone)
         owners, series = naming.result()
-        figures = list(reading) or [Figures(np.ones(len(table)), Unit.PLAIN)]
-    names, ids = columns.values or ("count",), owners
+        read = dict(zip(columns.values, reading, strict=True))
+    name, unit = ("present", Unit.PRESENT) if len(columns.time) > 1 else ("count", Unit.PLAIN)
+    figures = read or {name: Figures(np.ones(len(table)), unit)}
+    ids, count = owners, len(figures)
     if not columns.ids:
-        ids = pl.Series(names).replace(CELLS, "value")
-    elif len(names) > 1:
-        ids = pl.concat([owners + f": {name}" for name in names])
+        ids = pl.Series([*figures]).replace(CELLS, "value")
+    elif count > 1:
+        ids = pl.concat([owners + f": {name}" for name in figures])
     points = Points(
         table=table,
         columns=columns,
         ids=ids,
-        owners=pl.concat([owners] * len(names)),
-        units=[each.unit for each in figures for _ in range(len(owners))],
-        series=_joined([series, *(series + len(owners) * n for n in range(1, len(names)))]),
-        rows=_joined([np.arange(len(table))] * len(names)),
-        times=_joined([times.values] * len(names)),
-        values=_joined([each.values for each in figures]),
+        owners=pl.concat([owners] * count),
+        units=[unit for each in figures.values() for unit in [each.unit] * len(owners)],
+        series=_joined([series, *(series + len(owners) * n for n in range(1, count))]),
+        rows=_joined([np.arange(len(table))] * count),
+        times=_joined([times.values[: len(table)]] * count),
+        values=_joined([each.values for each in figures.values()]),
         unit=times.unit,
         zone=times.zone,
         notes=times.notes,
     )
-    if flagged := next((each.flagged for each in figures if each.flagged), None):
+    if flagged := next((each.flagged for each in read.values() if each.flagged), None):
         points = points.noting(f"Flags after numbers are left out, as in {flagged!r}.")
-    return points.grouped() if (series[1:] < series[:-1]).any() else points, times
+    found = replace(
+        formats,
+        date_order=times.order or formats.date_order,
+        zone=times.zone,
+        rounding=rounding,
+        decimal_marks={name: each.mark for name, each in read.items()},
+        units={name: each.unit for name, each in read.items()},
+    )
+    return points.grouped() if (series[1:] < series[:-1]).any() else points, times, found
 
 
 def _joined(arrays: list[NDArray[Any]]) -> NDArray[Any]:
     return arrays[0] if len(arrays) == 1 else np.concatenate(arrays)
 
 
-def with_known_times(points: Points, name: str, unread: Flags, order: str | None) -> Points:
+def _with_known_times(points: Points, name: str, unread: Flags, order: str | None) -> Points:
     """Leave out subtotals and remarks; set aside series in which a value has no time."""
     text = points.table.text(name)
     # A row without a time may say what it is in another column.
@@ -115,7 +220,7 @@ def with_known_times(points: Points, name: str, unread: Flags, order: str | None
     return points.reject(np.flatnonzero(unread[points.rows]), explain)
 
 
-def counted_on(points: Points) -> Points:
+def _counted_on(points: Points) -> Points:
     """Keep the order of rows whose numbers start again, as the weeks 51, 52, 1, 2 do."""
     columns, steps = points.columns, points.distances
     name = columns.time[0]
@@ -140,14 +245,14 @@ def counted_on(points: Points) -> Points:
     )
 
 
-def with_known_values(points: Points) -> Points:
+def _with_known_values(points: Points) -> Points:
     """Set aside the series that hold something other than numbers, or no number at all."""
     if np.isfinite(points.values).all():
         return points
     table, names = points.table, points.columns.values
 
     def column(among: Points, point: int) -> str:
-        return names[among.series[point] * len(names) // len(among.ids)]
+        return names[among.value_column(np.array([point]))[0]]
 
     rest = points.reject(
         np.flatnonzero(np.isinf(points.values)),

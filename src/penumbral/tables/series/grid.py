@@ -1,5 +1,6 @@
 """Put sorted points on their calendar, a point a step, with gaps kept as gaps."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -15,20 +16,36 @@ from penumbral.tables.series.points import Points
 
 _FEW_POINTS = 5
 
+_Check = Callable[[Points, Frequency, Integers, Flags], Points]
+
 
 def on_grid(points: Points, frequency: Frequency) -> Points:
     """Return each series with a point for every step from its first value to its last."""
     points = trimmed(points)
     steps, off = steps_to_next(points, frequency)
     if off.any() or (steps != 1).any():
-        for check in (_reject_repeats, _reject_off_calendar, _reject_coarser, _reject_stretched):
-            checked = check(points, frequency, steps, off)
-            if checked is not points:
-                points, (steps, off) = checked, steps_to_next(checked, frequency)
-        points = filled(points, frequency, steps, np.nan)
+        checks = (_reject_repeats, _reject_off_calendar, _reject_coarser, _reject_stretched)
+        points, steps = _after(checks, points, frequency, steps, off)
+        points = _filled(points, frequency, steps, np.nan)
     if points.dated and not frequency.has_clock and frequency.unit != "irregular":
         return replace(points, times=points.times // DAY * DAY)
     return points
+
+
+def with_zero_for_absent(points: Points, frequency: Frequency) -> Points:
+    """Return each series with a 0 for every step between two rows."""
+    checks = (_reject_repeats, _reject_off_calendar, _reject_endless)
+    points, steps = _after(checks, points, frequency, *steps_to_next(points, frequency))
+    return _filled(points, frequency, steps, 0)
+
+
+def _after(
+    checks: Sequence[_Check], points: Points, frequency: Frequency, steps: Integers, off: Flags
+) -> tuple[Points, Integers]:
+    for check in checks:
+        if (rest := check(points, frequency, steps, off)) is not points:
+            points, (steps, off) = rest, steps_to_next(rest, frequency)
+    return points, steps
 
 
 def steps_to_next(points: Points, frequency: Frequency) -> tuple[Integers, Flags]:
@@ -154,10 +171,14 @@ def _reject_coarser(points: Points, frequency: Frequency, steps: Integers, _: ob
 
 def _reject_stretched(points: Points, frequency: Frequency, steps: Integers, _: object) -> Points:
     sizes = np.diff(points.offsets)
-    return reject_long_gaps(points, frequency, steps, limits.GAPS_PER_VALUE * sizes + 100)
+    return _reject_long_gaps(points, frequency, steps, limits.GAPS_PER_VALUE * sizes + 100)
 
 
-def reject_long_gaps(
+def _reject_endless(points: Points, frequency: Frequency, steps: Integers, _: object) -> Points:
+    return _reject_long_gaps(points, frequency, steps, limits.GAP_POINTS)
+
+
+def _reject_long_gaps(
     points: Points, frequency: Frequency, steps: Integers, allowed: Integers | int
 ) -> Points:
     """Set aside each series that would get more gaps than allowed, naming its longest."""
@@ -177,7 +198,7 @@ def reject_long_gaps(
     )
 
 
-def filled(points: Points, frequency: Frequency, steps: Integers, value: float) -> Points:
+def _filled(points: Points, frequency: Frequency, steps: Integers, value: float) -> Points:
     """Add a point with ``value`` for each step that has no row."""
     places = np.r_[0, np.cumsum(steps)]
     total = int(places[-1]) + 1

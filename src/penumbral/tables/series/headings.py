@@ -18,7 +18,7 @@ _PARTS = {
 _PART_BY_NAME = {name: part for part, names in _PARTS.items() for name in names.split()}
 _QUALIFIERS = re.compile(
     r"^(?:year|epi|iso|mmwr|cdc|calendar|fiscal) ?(?=week|quarter)|^(?:epi|iso|mmwr) ?(?=year)"
-    r"|\bthe\b| ?(?:number|num|no|nr|name)$|(?<=week) ?of ?year$|(?<=month) ?of ?year$"
+    r"|^nth |\bthe\b| ?(?:number|num|no|nr|name)$|(?<=week) ?of ?year$|(?<=month) ?of ?year$"
 )
 _DATES = re.compile(r"(.* )?(date|datum|fecha|datetime|timestamp)( .*)?")
 _POSITIONS = ("t", "step", "index")
@@ -28,6 +28,10 @@ _OTHER_TIMES = re.compile(
 _ROW_NUMBERS = re.compile(r"column 1|unnamed 0|index.*|id|n[or]?|row|x|")
 _CODES = re.compile(r"(.* )?(id|code|key|flag|status)")
 _REMARKS = re.compile(r"(remark|(foot)?note|comment)s?|(bemerkung|anmerkung)(en)?|kommentar")
+_STATUS = re.compile(
+    r"((data|obs|reading|meter|sensor|value) )?"
+    r"(status|quality|qualität|(is )?valid|validity|flag|qc)( flag| code)?"
+)
 _VALUES = ("y", "value", "obs value", "observation value", "data value", "wert", "valeur", "valor")
 _ENDS = re.compile(r"\b(end|ended|ending|w e)\b|weekend(ed|ing)")
 _US_WEEKS = re.compile(r"\b(mmwr|epi|cdc)")
@@ -79,6 +83,11 @@ def names_row_numbers(name: str) -> bool:
 
 def names_codes(name: str) -> bool:
     return _CODES.fullmatch(folded(name)) is not None
+
+
+def names_status(name: str) -> bool:
+    """Whether a column says how far each row's value can be trusted."""
+    return _STATUS.fullmatch(folded(name)) is not None
 
 
 def names_values(name: str) -> bool:

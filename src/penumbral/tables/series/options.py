@@ -16,6 +16,7 @@ Names = str | Sequence[str] | None
 
 DATE_ORDERS = ("day-first", "month-first", "year-first", "iso-weeks", "us-weeks")
 AGGREGATES = ("sum", "mean", "count")
+GAPS = ("zero", "unknown")
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -68,6 +69,18 @@ class SeriesReading:
     ] = None
     aggregate: Annotated[
         str | None, reading("NAME", "How to combine the rows of one step.", word, AGGREGATES)
+    ] = None
+    gaps: Annotated[
+        str | None, reading("NAME", "What an absent row, a blank or a dash means.", word, GAPS)
+    ] = None
+    stays: Annotated[
+        Names,
+        reading(
+            "FROM,TO",
+            "The columns of arrival and departure, where each row is a stay. Counts how many are "
+            "present at each step's end.",
+            names,
+        ),
     ] = None
     until: Annotated[object, reading("DATE", "Leave out what comes after this date.")] = None
     timezone: Annotated[str | None, reading("NAME", "The local clock, such as Europe/Berlin.")] = (

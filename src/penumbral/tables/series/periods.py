@@ -61,10 +61,13 @@ def _dated_period(text: str, order: str | None) -> tuple[int, int] | None:
     return start, int(ends_of(np.array([start]), grains_of(parts))[0]) - 1
 
 
-def up_to(points: Points, until: object, order: str | None) -> Points:
-    """Keep the points up to the end of the period that ``until`` names."""
+def end_of(points: Points, until: object, order: str | None) -> int:
+    """Return the last moment of the period that ``until`` names."""
     example = points.when(len(points) - 1)
-    last = typed_period(until, "until", dated=points.dated, order=order, example=example)[1]
+    return typed_period(until, "until", dated=points.dated, order=order, example=example)[1]
+
+
+def up_to(points: Points, last: int, until: object) -> Points:
     starts = points.offsets[:-1]
     rest = points.reject(
         starts[np.minimum.reduceat(points.times, starts) > last],

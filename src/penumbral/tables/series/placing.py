@@ -1,75 +1,117 @@
 """Find the calendar of the points that were read, and put them on it."""
 
-from dataclasses import replace
+from dataclasses import dataclass
+
+import numpy as np
 
 from penumbral.calendars.frequency import IRREGULAR, Frequency
 from penumbral.calendars.inference import infer_frequency, settled
-from penumbral.calendars.units import HOUR
-from penumbral.calendars.zones import fixed_zone
+from penumbral.calendars.steps import period_bounds
+from penumbral.calendars.units import DAY, Integers
 from penumbral.errors import InputError, option
-from penumbral.tables.series import clock, grid, strays
-from penumbral.tables.series.aggregate import aggregated
+from penumbral.tables.series import aggregate, clock, gaps, grid
+from penumbral.tables.series.aggregate import Aggregation
+from penumbral.tables.series.gather import Rows
+from penumbral.tables.series.options import SeriesReading
 from penumbral.tables.series.points import Points
-from penumbral.tables.series.times import POSITIONS, Times
+from penumbral.tables.series.times import POSITIONS
 
 
-def on_calendar(
-    points: Points, times: Times, given: Frequency | None, aggregate: str | None, *, is_final: bool
-) -> tuple[Points, Frequency]:
-    """Return a point a step, and the calendar. One that ``is_final`` gets no hours of its own."""
-    if times.read_as != POSITIONS:
-        points = strays.reject_far_off(strays.reject_out_of_line(points).in_time_order())
-    frequency = _frequency(points, times, given)
-    if aggregate == "count" and frequency == IRREGULAR and given is None:
+@dataclass(frozen=True, kw_only=True)
+class Placement:
+    """What all series of a table share in time."""
+
+    frequency: Frequency
+    aggregation: Aggregation | None
+    absent_is_zero: bool
+    last: int | None
+    """The table's last time; None where its series do not run on one clock."""
+    may_end: bool
+    """Whether a series that has long been silent before ``last`` has ended."""
+    spares_late: bool
+    """Whether a busy series that stops before ``last`` is late, rather than at 0."""
+
+
+def find_placement(rows: Rows, given: Frequency | None, options: SeriesReading) -> Placement:
+    """Decide the calendar and the meaning of a gap, or ask for them."""
+    points, how = rows.points, options.aggregate
+    own = Frequency("step")
+    if rows.times.read_as != POSITIONS:
+        own = infer_frequency(points.times, points.series, points.unit)
+    frequency = _chosen(rows, own, given)
+    if how is None and frequency == IRREGULAR and given is None and options.gaps != "unknown":
+        sparse = infer_frequency(points.times, points.series, points.unit, sparse=True)
+        if options.gaps == "zero":
+            frequency = sparse
+        elif sparse != IRREGULAR:
+            gaps.refuse_possible_zeros(points, sparse)
+    if frequency == IRREGULAR and (options.gaps == "zero" or (how == "count" and given is None)):
         raise InputError(f"Say which periods to count the rows in, as in {option('freq', 'day')}.")
-    if given is not None and given.unit == "business day" and not is_final:
-        points = grid.reject_closed_days(points, frequency)
-    if aggregate is not None:
-        points, frequency = aggregated(points, frequency, aggregate, times.utc_offsets)
-    else:
-        points = _with_one_point_a_time(points, times, frequency)
-        # Whoever asks for days may want the weekends too.
-        if points.dated and not is_final and given != Frequency("day"):
-            frequency = settled(frequency, points.known_times)
-        points = grid.within_open_times(points, frequency)
-    points = grid.on_grid(points, frequency)
-    if note := grid.gaps_note(points):
-        points = points.noting(note)
-    if frequency == IRREGULAR and given is None:
-        points = points.noting(
-            "The times follow no fixed calendar: they are taken as consecutive steps, and future "
-            f"ones are estimates. {option('freq')} puts them on a calendar, with gaps."
-        )
-    return points, frequency
+
+    is_zero, aggregation = options.gaps == "zero", None
+    if how is not None:
+        aggregation = aggregate.find_aggregation(grid.trimmed(points), frequency, own, how, is_zero)
+        is_zero |= aggregation.are_events and how != "mean" and options.gaps is None
+        is_zero &= frequency != IRREGULAR
+        if not aggregation.are_events and options.gaps is None:
+            gaps.refuse_possible_zeros(
+                points, settled(own, points.known_times) if points.dated else own
+            )
+    # A day without events has a 0, however often that happens. Whoever asks for days may want the
+    # weekends too.
+    keeps_all_days = frequency.length == DAY and (is_zero or (given is not None and how is None))
+    if points.dated and not keeps_all_days:
+        times = points.known_times
+        if aggregation is not None and aggregation.relabels:
+            times = period_bounds(times, frequency)[0]
+        are_events = is_zero or (aggregation is not None and aggregation.are_events)
+        frequency = settled(frequency, times, events=are_events)
+    has_clock = rows.times.read_as != POSITIONS and frequency != IRREGULAR
+    if has_clock and how is None and options.gaps is None and not options.stays:
+        gaps.refuse_possible_zeros(points, frequency)
+    may_end = has_clock and options.gaps is None and frequency.unit != "step"
+    return Placement(
+        frequency=frequency,
+        aggregation=aggregation,
+        absent_is_zero=is_zero,
+        last=rows.last if has_clock else None,
+        may_end=may_end and gaps.shares_a_present(points, frequency, rows.last),
+        spares_late=is_zero and options.gaps is None,
+    )
 
 
-def _with_one_point_a_time(points: Points, times: Times, frequency: Frequency) -> Points:
-    """Mend what a change of the clock does to readings."""
-    # Steps of several hours may keep to UTC and not to the local clock.
-    several_hours = frequency.has_clock and frequency.length > HOUR
-    if (
-        times.utc_offsets is not None
-        and several_hours
-        and grid.steps_to_next(points, frequency)[1].any()
-    ):
-        moved = clock.on_one_clock(points, times.utc_offsets, spread=0)
-        latest = int(times.utc_offsets[points.rows[points.times.argmax()]])
-        return moved if moved is points else replace(moved, zone=fixed_zone(latest))
-    if frequency.has_clock or (frequency == IRREGULAR and points.dated):
-        return clock.without_repeated_hour(points, times.utc_offsets)
-    return points
-
-
-def _frequency(points: Points, times: Times, given: Frequency | None) -> Frequency:
+def _chosen(rows: Rows, own: Frequency, given: Frequency | None) -> Frequency:
     if given is None:
-        if times.read_as == POSITIONS:
-            return Frequency("step")
-        return infer_frequency(points.times, points.series, points.unit)
-    if points.dated:
+        return own
+    if rows.points.dated:
         return IRREGULAR if given.unit == "step" else given
     if given.unit not in ("year", "step", "irregular"):
         raise InputError(
-            f"{option('freq', given.name)} needs dates, and {points.table.title} has only "
-            f"{times.read_as}. Name a column of dates with {option('time_col')}, or leave it out."
+            f"{option('freq', given.name)} needs dates, and {rows.points.table.title} has only "
+            f"{rows.times.read_as}. Name a column of dates with {option('time_col')}, or leave it "
+            "out."
         )
     return given
+
+
+def placed(points: Points, utc_offsets: Integers | None, placement: Placement) -> Points:
+    """Return a point for each step of each series."""
+    frequency, aggregation, last = placement.frequency, placement.aggregation, placement.last
+    late = np.empty(0, np.int64)
+    if last is not None and placement.may_end:
+        points = gaps.without_ended(points, frequency, last)
+    if last is not None and placement.spares_late:
+        late = gaps.late_series(points, frequency, last)
+    if placement.absent_is_zero and (aggregation is None or not placement.spares_late):
+        points = gaps.without_blanks(points)
+    if aggregation is None:
+        points = clock.with_one_point_a_time(points, utc_offsets, frequency)
+    else:
+        points = aggregate.aggregated(points, frequency, aggregation, late, utc_offsets)
+        if last is not None and aggregation.whole[1] is not None:
+            last = aggregation.whole[1] - 1
+    points = grid.within_open_times(points, frequency)
+    if placement.absent_is_zero:
+        points = gaps.with_zeros(points, frequency, last, late)
+    points = grid.on_grid(points, frequency)
+    return points.noting(note) if (note := grid.gaps_note(points)) else points

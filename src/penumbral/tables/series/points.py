@@ -1,7 +1,7 @@
 """The rows of all series while they are being read, and how one bad series is set aside."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -16,6 +16,10 @@ from penumbral.origin import Skipped
 from penumbral.tables.series.columns import Columns
 from penumbral.tables.series.unit import Unit
 from penumbral.tables.table import Table, each_column
+
+
+class NoSeriesLeftError(InputError):
+    """Each series has a fault of its own, as opposed to a fault of a whole column."""
 
 
 def _narrow(keys: Integers) -> NDArray[Any]:
@@ -45,6 +49,8 @@ class Points:
     zone: str | None
     notes: tuple[Message, ...] = ()
     skipped: tuple[Skipped, ...] = ()
+    ended: Mapping[str, int] = field(default_factory=dict)
+    """Among the skipped series, those that have ended, with their last times."""
 
     def __len__(self) -> int:
         return len(self.times)
@@ -72,6 +78,18 @@ class Points:
         """The times of the points that have a value."""
         unknown = np.isnan(self.values)
         return self.times[~unknown] if unknown.any() else self.times
+
+    @property
+    def last_times(self) -> Integers:
+        return self.times[self.offsets[1:] - 1]
+
+    @property
+    def last_values(self) -> NDArray[np.float64]:
+        return self.values[self.offsets[1:] - 1]
+
+    def value_column(self, points: Integers) -> Integers:
+        """Return the place among the columns of values of the one that each point is from."""
+        return self.series[points] * len(self.columns.values) // len(self.ids)
 
     def spread(self, per_series: NDArray[Any]) -> NDArray[Any]:
         """Repeat each series' entry for all its points."""
@@ -141,7 +159,8 @@ class Points:
             return self
         bad, firsts = np.unique(self.series[faults], return_index=True)
         if len(bad) == len(self.offsets) - 1:
-            raise InputError(self.skipped[0].reason if self.skipped else explain(faults[0]))
+            faulty = (each.reason for each in self.skipped if each.name not in self.ended)
+            raise NoSeriesLeftError(next(faulty, None) or explain(faults[0]))
         skipped = (Skipped(self.name(at), Message(explain(at))) for at in faults[firsts])
         rest = self.take(~np.isin(self.series, bad))
         return replace(rest, skipped=(*self.skipped, *skipped))

@@ -14,7 +14,16 @@ def _nearly_a_year(points: Points) -> int:
     return 300 * DAY if points.dated else 1
 
 
-def reject_out_of_line(points: Points) -> Points:
+def in_order(points: Points, is_sparse: bool) -> Points:
+    """Sort the points by time. Sparse series have long silences, so they are judged as one."""
+    points = _reject_out_of_line(points).in_time_order()
+    if not is_sparse or len(points.offsets) == 2:
+        return reject_far_off(points)
+    reject_far_off(points.as_one())
+    return points
+
+
+def _reject_out_of_line(points: Points) -> Points:
     """In rows that are otherwise in order, find one that jumps a year away and comes back."""
     if not (points.distances < 0).any() or not (points.distances > 0).any():
         return points

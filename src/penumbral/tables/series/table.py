@@ -1,5 +1,6 @@
 """Many series in three arrays, on one calendar."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -47,6 +48,10 @@ class SeriesTable:
     date_order: str | None = None
     """How the input's dates were read, where there was a choice."""
     exogenous: ExogenousSource | None = None
+    ended: Mapping[str, int] = field(default_factory=dict)
+    """The series that were left out because they have ended, with their last times."""
+    present: int | None = None
+    """The input's last time, where no series has a value to be trusted up to it."""
     wider_ends: NDArray[Any] | None = None
     """Where the table is one part of a larger one, the ``ends`` that decide ``steps_behind``."""
 
@@ -69,13 +74,15 @@ class SeriesTable:
 
     @cached_property
     def steps_behind(self) -> Integers:
-        """The steps from each series' end to the date on which most end; 0 where there is none."""
+        """The steps from each series' end to the time on which half end; 0 where there is none."""
         among = self.ends if self.wider_ends is None else self.wider_ends
         if not len(self) or self.frequency == IRREGULAR or self.frequency.unit == "step":
             return np.zeros(len(self), np.int64)
-        # A time that most share is the median.
+        if self.present is not None:
+            return self.steps_between(self.ends, np.array(self.present).view(self.times.dtype))
+        # A time that half share is the upper median, or the lower and earlier one.
         middle = np.sort(among)[len(among) // 2]
-        is_common = 2 * np.count_nonzero(self.steps_between(among, middle) == 0) > len(among)
+        is_common = 2 * np.count_nonzero(self.steps_between(among, middle) == 0) >= len(among)
         return np.maximum(self.steps_between(self.ends, middle), 0) * is_common
 
     def future(self, h: int, skip: Integers | None = None) -> NDArray[Any]:

@@ -74,7 +74,7 @@ def numbers_rows(table: Table, name: str) -> bool:
     """Whether a column only numbers the rows, as a saved index does."""
     if not (names_row_numbers(name) or names_positions(name)) or len(table) < 2:
         return False
-    numbers = _first_numbers(table, name)
+    numbers = _plain_numbers(table, name).sort()
     return not numbers.has_nulls() and bool((numbers.diff() == 1).all())
 
 
@@ -100,21 +100,25 @@ def holds_dates(table: Table, name: str) -> bool:
     return _mostly(date_parts(split_clock(cells)[0])["year"].is_not_null())
 
 
-def _first_numbers(table: Table, name: str) -> pl.Series:
-    return table[name].head(1_000).cast(pl.String).cast(pl.Float64, strict=False)
+def _plain_numbers(table: Table, name: str) -> pl.Series:
+    column = table[name]
+    return (column if column.dtype.is_numeric() else table.text(name)).cast(
+        pl.Float64, strict=False
+    )
 
 
 def _holds_numbered_times(table: Table, name: str) -> bool:
     if names_times(name):
         has_digits = _mostly(table.sample(name, _SAMPLE).str.contains("[0-9]"))
         return has_digits and not _is_clock(table, name)
-    # "T" may be a temperature and "index" a price: only their steps tell them from times.
-    numbers = _first_numbers(table, name)
-    steps = numbers.diff().drop_nulls().abs()
-    is_even = len(steps) > 1 and _mostly((steps == steps.median()) | steps.is_in([0.0, 1.0]))
-    if names_positions(name):
-        return is_even and bool((numbers % 1 == 0).all())
-    return is_even and name == table.names[0] and number_kind(numbers) is not None
+    numbers = _plain_numbers(table, name).drop_nulls().alias("number")
+    if not ((numbers % 1 == 0).all() if names_positions(name) else number_kind(numbers)):
+        return False
+    # "T" may be a temperature and "index" a price. Times come evenly, and each about as often.
+    distinct, counts = numbers.value_counts().sort("number")
+    steps = distinct.diff().drop_nulls()
+    is_even = (steps == (steps.median() or 1)) | (steps == 1)
+    return len(steps) > 1 and _mostly(is_even & (counts.diff().drop_nulls() == 0))
 
 
 def _find_time(table: Table, free: Sequence[str], spare: bool, by_number: bool) -> str | None:
@@ -126,6 +130,7 @@ def _find_time(table: Table, free: Sequence[str], spare: bool, by_number: bool) 
     found = [name for name in dated if _changes(table[name])]
     if not found and by_number and len(free) > spare:
         found = [name for name in free if name not in dated and _holds_numbered_times(table, name)]
+        found = [name for name in found if names_times(name) or names_positions(name)] or found
         found = [name for name in found if part_of_time(name) == "year"] or found
         if len(found) > 1:
             found = [name for name in found if not numbers_rows(table, name)] or found
@@ -137,6 +142,8 @@ def _find_time(table: Table, free: Sequence[str], spare: bool, by_number: bool) 
     raise InputError(
         f"{table.title} has several columns of times: {listed(found)}. Choose one, as in "
         f"{option('time_col', found[0])}."
+        + f" If each row is a stay, {option('stays', found)} counts who is present."
+        * (len(found) == 2)
     )
 
 

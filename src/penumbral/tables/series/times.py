@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from typing import cast
 
 import numpy as np
 import polars as pl
@@ -60,6 +61,13 @@ class Times:
         """Return the place in ``dates.GRAINS`` of the period that each of these rows names."""
         return np.zeros_like(rows) if self.grains is None else self.grains[rows]
 
+    def part(self, rows: slice) -> "Times":
+        arrays = {
+            key: each[rows] for key, each in vars(self).items() if isinstance(each, np.ndarray)
+        }
+        times = replace(self, **arrays)  # type: ignore[arg-type]
+        return times if times.unread is None or times.unread.any() else replace(times, unread=None)
+
     def noting(self, note: str) -> "Times":
         return replace(self, notes=(*self.notes, Message(note)))
 
@@ -74,6 +82,8 @@ def read_times(table: Table, name: str, order: str | None, as_steps: bool = Fals
     numbers = _numbers(table, name)
     if numbers is None:
         return _written_dates(table, name, order)
+    if not as_steps and (start := _start_date(table, name)) is not None:
+        return _dates(numbers * DAY + start, "days from the start date in the title")
     if part_of_time(name) == "year" and not as_steps and _passes_a_century(numbers):
         short = numbers.to_frame("year").with_columns(short=True)
         numbers = short.select(dates.full_year(short)).to_series()
@@ -91,6 +101,24 @@ def read_times(table: Table, name: str, order: str | None, as_steps: bool = Fals
     if kind is None and not as_steps and names_dates(name) and (numbers > 9_999).all():
         return _dates(numbers.clear(len(numbers)), "dates")
     return _whole_numbers(numbers, "year" if kind == "years" else "step")
+
+
+def _start_date(table: Table, name: str) -> int | None:
+    """Reports of web traffic number their days from 0, and give the first date in their title."""
+    found = re.search(
+        r"(?i)(?:start date:? |# )([0-9]{4}-?[0-9]{2}-?[0-9]{2})", " ".join(table.titles)
+    )
+    if not found or name.lower() != "nth day":
+        return None
+    return cast(int | None, dates.times_of(date_parts(pl.Series([found[1]])), dates.DAY_FIRST)[0])
+
+
+def stacked(table: Table, start: str, end: str) -> Table:
+    """Return one column of times below another, so that one reading holds for both."""
+    firsts, lasts = table[start], table[end]
+    if firsts.dtype != lasts.dtype:
+        firsts, lasts = table.text(start), table.text(end)
+    return replace(table.holding(pl.concat([firsts, lasts])), rows=np.tile(table.rows, 2))
 
 
 def _passes_a_century(years: pl.Series) -> bool:
@@ -206,10 +234,12 @@ def _iso_dates(column: pl.Series) -> Times | None:
     if found[1]:
         form = f"%Y-%m-%d{found[1]}%H:%M{':%S' * bool(found[2])}{'%.f' * bool(found[3])}"
         parse = local.str.to_datetime(form, time_unit="us", strict=False, cache=False)
-    if (parsed := evaluated(parse, column)).has_nulls():
+    if (parsed := evaluated(parse, column)).null_count() > column.null_count():
         return None
     if not found[4]:
         return _typed_dates(parsed)
+    if column.has_nulls():
+        return None
     suffixes, codes = factorised(evaluated(pl.first().str.tail(len(found[4])), column))
     offsets = split_clock("00:00" + suffixes)[1]["utc_offset"]
     return (

@@ -9,6 +9,7 @@ import polars as pl
 from penumbral.forecasting.forecast.record import ForecastRecord, SeriesForecast
 from penumbral.forecasting.forecast.views.overview import (
     NAMED_SERIES,
+    ended_sentences,
     many_summary,
     risk_table,
     stopped_table,
@@ -33,7 +34,7 @@ def describe(result: ForecastRecord) -> Document:
         steps = step_tables(series) if result.steps else []
         title = title_of("Forecast", series.name, result.origin)
         tables = [forecast_table(result), *behind]
-        return Document(title, series_summary(series), tables, steps)
+        return Document(title, [*series_summary(series), *ended_sentences(result)], tables, steps)
     steps = [
         replace(table, title=f"{series.name}: {table.title}")
         for series in _stepped(result)

@@ -28,10 +28,11 @@ def many_summary(result: ForecastRecord) -> list[str]:
     ]
     if result.has_total:
         sentences += total_summary(result.series(count))
-    if result.skipped:
+    if others := len(result.skipped) - len(result.chosen.table.ended):
         lacking = ", and the total lacks them" * result.has_total
-        sentences.append(f"{len(result.skipped):,} more could not be forecast{lacking}.")
-    sentences += _stopped(result) + _at_risk(result) + _skewed(result) + _track_record(result)
+        sentences.append(f"{others:,} more could not be forecast{lacking}.")
+    sentences += ended_sentences(result) + _stopped(result)
+    sentences += _at_risk(result) + _skewed(result) + _track_record(result)
     return sentences + table_sentences(result.sample())
 
 
@@ -41,11 +42,29 @@ def _all_named(names: list[str], table: str) -> str:
     return joined(names, len(names)) if names else ""
 
 
+def ended_sentences(result: ForecastRecord) -> list[str]:
+    """Name the series that were left out because they have ended."""
+    table = result.chosen.table
+    if not table.ended:
+        return []
+    ends = table.time_column(np.array([*table.ended.values()]).view(table.times.dtype))
+    names = [
+        f"{name} ({when(end, table.frequency)})"
+        for name, end in zip(table.ended, ends, strict=True)
+    ]
+    lacking = " and out of the total" * result.has_total
+    return [f"Ended, and so left out of the forecasts{lacking}: {_all_named(names, 'Skipped')}."]
+
+
 def _stopped(result: ForecastRecord) -> list[str]:
     if not result.steps_behind.any():
         return []
     rows, frequency = stopped_table(result).frame.rows(), result.chosen.table.frequency
     names = _all_named([f"{name} ({when(end, frequency)})" for name, end in rows], STOPPED_TITLE)
+    if result.chosen.table.present is not None:
+        return [
+            f"The last values that can be trusted: {names}. The forecasts bridge the time since."
+        ]
     return [
         f"Stopped before the others, and forecast for the same dates as if it had gone on: {names}."
     ]
@@ -115,7 +134,7 @@ def risk_table(result: ForecastRecord) -> Table:
 
 def _skewed(result: ForecastRecord) -> list[str]:
     excess = result.prediction.spread.total_excess[: len(result.chosen) - result.has_total]
-    adds_up = [not unit.is_percentage for unit in result.chosen.units[: len(excess)]]
+    adds_up = [unit.adds_up for unit in result.chosen.units[: len(excess)]]
     skewed = np.flatnonzero((np.abs(excess) > 0) & adds_up)
     if not len(skewed) or result.h == 1:
         return []

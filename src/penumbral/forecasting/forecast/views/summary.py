@@ -69,8 +69,8 @@ def _stop(series: SeriesForecast) -> list[str]:
     if last == len(series.observed) - 1:
         return []
     return [
-        f"Its values stop on {when(series.times[last], series.frequency)}, before those of the "
-        "other series. The forecast takes it to have gone on as before."
+        f"Its values stop on {when(series.times[last], series.frequency)}, before the table "
+        "ends. The forecast takes it to have gone on as before."
     ]
 
 
