@@ -98,6 +98,12 @@ class Question:
     columns: Mapping[str, str] = field(default_factory=dict)
     """Where each option has a column to tick, the option by that column's name."""
 
+    @property
+    def is_directed(self) -> bool:
+        """Whether the top of the scale is known to be the side of yes. Bare numbers do not say."""
+        has_words = any(letter.isalpha() for answer in self.answers for letter in answer)
+        return self.kind is not Kind.RATING or has_words
+
     @classmethod
     def from_plain(cls, plain: Mapping[str, Any]) -> "Question":
         """Return the question that one entry of a scheme describes."""

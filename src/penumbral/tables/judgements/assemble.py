@@ -14,6 +14,7 @@ from penumbral.parallel import run_chunks
 from penumbral.sets.checks import admitted, check_cells, check_generated
 from penumbral.sets.family import Family
 from penumbral.sets.panel import joined, voices
+from penumbral.sets.sparse import KnownCells
 from penumbral.tables.judgements import panel
 from penumbral.tables.judgements.answer_cells import Reading
 from penumbral.tables.judgements.interpret import Interpreted
@@ -22,6 +23,8 @@ from penumbral.tables.judgements.options import Options
 from penumbral.tables.source import check_cell_count
 from penumbral.tables.table import Table
 
+_SPARSE = 0.25
+"""A large, long table that fills less than this share of its cells is kept without its blanks."""
 _BLOCK_CELLS, _FEWEST_ROWS = 100_000, 4_096
 """Answers are filled in by blocks of about so many cells, which fit the processor's cache."""
 
@@ -44,10 +47,11 @@ class _Grid:
 
 def assemble(
     found: Interpreted, options: Options
-) -> tuple[Floats, Family, list[Message], dict[str, Judged]]:
+) -> tuple[Floats | KnownCells, Family, list[Message], dict[str, Judged]]:
     """Return the checked cells, their family, notes, and for a ranking each expert's answers."""
     grid = _grid(found)
-    check_cell_count(len(grid.items.names), len(grid.criteria.names), grid.table.origin.name)
+    if not _is_sparse(grid):
+        check_cell_count(len(grid.items.names), len(grid.criteria.names), grid.table.origin.name)
     family = grid.readings[0].family
     answers, rounded = _answers(grid, family)
     judged = _judged(answers, grid) if options.purpose == "rank" else {}
@@ -95,6 +99,12 @@ def _grid(found: Interpreted) -> _Grid:
     )
 
 
+def _is_sparse(grid: _Grid) -> bool:
+    cells = len(grid.items.names) * len(grid.criteria.names)
+    answers = len(grid.table) * len(grid.readings)
+    return grid.is_long and cells > _BLOCK_CELLS and answers < _SPARSE * cells
+
+
 def _answers(grid: _Grid, family: Family) -> tuple[Floats, tuple[Message, ...]]:
     """Return rows × fields × parts, filled and checked block by block, and any note on rounding."""
     parts = len(family.parts)
@@ -130,7 +140,7 @@ def _made_valid(block: Floats, family: Family) -> bool:
 
 def _by_cell(
     answers: Floats, family: Family, grid: _Grid, options: Options
-) -> tuple[Floats, Family, list[Message]]:
+) -> tuple[Floats | KnownCells, Family, list[Message]]:
     shape = len(grid.items.names), len(grid.criteria.names)
     is_circular = options.family is not None and options.family.circular
     with_radius = is_circular and not family.circular and not options.is_list
@@ -140,7 +150,7 @@ def _by_cell(
     places = np.broadcast_to(grid.items.codes * shape[1] + grid.criteria.codes, answers.shape[:2])
     places, answers = places.ravel(), answers.reshape(-1, answers.shape[2])
     is_ordered = bool((places[1:] > places[:-1]).all())
-    is_panel = not is_ordered and np.bincount(places).max() > 1
+    is_panel = not is_ordered and bool((np.diff(np.sort(places)) == 0).any())
     if with_radius and not is_panel:
         raise InputError(
             f"{grid.table.title} has no radii, nor several judgements of a cell to make them "
@@ -149,15 +159,14 @@ def _by_cell(
     notes: list[Message] = []
     if is_panel or options.expert_weights is not None:
         places, answers, notes = _joined(answers, places, family, with_radius, grid, options)
+    family = replace(family, circular=family.circular or with_radius)
+    if _is_sparse(grid):
+        return KnownCells.at(places // shape[1], places % shape[1], answers, shape), family, notes
     cells = answers
     if len(places) < shape[0] * shape[1] or not (is_ordered or is_panel):
         cells = np.full((shape[0] * shape[1], answers.shape[1]), np.nan)
         cells[places] = answers
-    return (
-        cells.reshape(*shape, -1),
-        replace(family, circular=family.circular or with_radius),
-        notes,
-    )
+    return cells.reshape(*shape, -1), family, notes
 
 
 def _joined(
@@ -188,8 +197,10 @@ def _joined(
     return places, cells, notes
 
 
-def _lone_criterion_notes(cells: Floats, grid: _Grid) -> list[Message]:
+def _lone_criterion_notes(cells: Floats | KnownCells, grid: _Grid) -> list[Message]:
     """In a long table that is otherwise full, a criterion with one answer may be a slip."""
+    if isinstance(cells, KnownCells):
+        return []
     if not grid.is_long or len(cells) < 3 or cells[..., 0].size == len(grid.table):
         return []
     counts = (~np.isnan(cells[..., 0])).sum(axis=0)

@@ -12,7 +12,6 @@ from penumbral.tables.judgements.key_columns import find_arrangement
 from penumbral.tables.judgements.keys import Key, one_spelling
 from penumbral.tables.judgements.options import Options
 from penumbral.tables.judgements.unclear import refuse_answers_as_header, refuse_stray_parts
-from penumbral.tables.source import check_cell_count
 from penumbral.tables.table import Table
 
 
@@ -67,7 +66,6 @@ def find_layout(
     else:
         # A frame's empty rows keep their numbers, so that the results line up with it.
         items = Key.numbered(np.arange(len(table)) + 1 if table.origin.name else table.rows)
-    check_cell_count(len(items.names), len(criteria.names), table.origin.name)
     return Layout(table, forms, found, items, criteria, keys.get(found.expert or ""))
 
 

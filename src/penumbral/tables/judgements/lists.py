@@ -10,6 +10,7 @@ import polars as pl
 from penumbral.errors import InputError, listed
 from penumbral.sets.array import FuzzyArray
 from penumbral.sets.family import MEMBERSHIP, Family
+from penumbral.sets.sparse import dense
 from penumbral.tables.header import looks_like_number
 from penumbral.tables.judgements.corners import with_corners_joined
 from penumbral.tables.judgements.forms import Form, Forms
@@ -82,7 +83,7 @@ def read_named_cells(table: Table, options: Options, terms: FuzzyArray | None = 
     first = table.names[0]
     refuse_repeats(table, first)
     stated = replace(options, id_col=first, is_list=True)
-    sets = sets_of(table, stated, terms) if len(table.names) > 1 else None
+    sets = dense(sets_of(table, stated, terms)) if len(table.names) > 1 else None
     if sets is None or len(sets.criteria) != 1:
         raise InputError(
             f"{table.title} has the columns {listed(table.names)}. It needs a column of names, "

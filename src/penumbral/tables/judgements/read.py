@@ -13,6 +13,7 @@ from penumbral.options.option import takes
 from penumbral.origin import Question, Role
 from penumbral.sets.array import FuzzyArray
 from penumbral.sets.operators import Operator
+from penumbral.sets.sparse import Sets, dense
 from penumbral.tables.judgements.corners import with_fuzzy_numbers
 from penumbral.tables.judgements.expert_columns import as_panels, may_be_a_panel, with_judges_sheets
 from penumbral.tables.judgements.keywords import SetsReading
@@ -73,7 +74,7 @@ def read_sets(source: Source, reading: SetsReading) -> FuzzyArray:
         [table] = tables
         if reading.sheet is None and may_be_a_panel(table, purpose):
             table = with_judges_sheets(table, source)
-        return _arrays([table], bare, replace(reading, purpose=purpose))[0]
+        return dense(_arrays([table], bare, replace(reading, purpose=purpose))[0])
 
     sets = for_job(reading.purpose)
     if reading.purpose is None:
@@ -108,7 +109,12 @@ def read_together(sources: Sequence[Source], reading: SetsReading) -> tuple[Fuzz
     [0.5, 1.0]
     """
     bare = [isinstance(source, np.ndarray) for source in sources]
-    return _arrays(_tables(sources, reading), bare, reading)
+    return tuple(map(dense, _arrays(_tables(sources, reading), bare, reading)))
+
+
+def read_known(source: Source, reading: SetsReading) -> Sets:
+    """Read as ``read_sets`` does, but leave a long table of mostly blanks without them."""
+    return _arrays(_tables([source], reading), [isinstance(source, np.ndarray)], reading)[0]
 
 
 def _sheets(reading: SetsReading) -> list[str | None]:
@@ -125,7 +131,7 @@ def _tables(sources: Sequence[Source], reading: SetsReading) -> list[Table]:
 
 def _arrays(
     tables: Sequence[Table], bare: Sequence[bool], reading: SetsReading
-) -> tuple[FuzzyArray, ...]:
+) -> tuple[Sets, ...]:
     options = Options(
         family=checked_family(reading.family or family_of_parts(reading.parts), reading.q),
         q=reading.q,
@@ -185,7 +191,7 @@ def _by_the_last(
     options: Options,
     terms: FuzzyArray | None,
     labels: Table | None,
-) -> list[FuzzyArray]:
+) -> list[Sets]:
     own = [_own_options(table, tables, options) for table in tables]
     last = without_blank_criteria(sets_of(tables[-1], own[-1], terms, is_bare=bare[-1]))
     if labels is not None:
@@ -213,7 +219,7 @@ def _by_scheme(
     options: Options,
     terms: FuzzyArray | None,
     scheme: Mapping[str, Any],
-) -> tuple[list[FuzzyArray], FuzzyArray | None]:
+) -> tuple[list[Sets], FuzzyArray | None]:
     try:
         known = [Question.from_plain(question) for question in scheme["questions"]]
         layout, words = dict(scheme["layout"]), dict(scheme["terms"])
@@ -267,7 +273,7 @@ def _own_options(table: Table, tables: Sequence[Table], options: Options) -> Opt
 
 
 def _refuse_idle_options(
-    arrays: Sequence[FuzzyArray],
+    arrays: Sequence[Sets],
     tables: Sequence[Table],
     options: Options,
     terms: FuzzyArray | None,

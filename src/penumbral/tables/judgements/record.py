@@ -10,6 +10,7 @@ import polars as pl
 from penumbral.arrays import Floats, Indices
 from penumbral.errors import InputError, option
 from penumbral.origin import Background, ColumnUse, Kind, Origin, Role
+from penumbral.sets.sparse import KnownCells
 from penumbral.tables.judgements import topics
 from penumbral.tables.judgements.arrangement import (
     BOOKKEEPING,
@@ -64,7 +65,9 @@ class _Uses:
             self.by_column[tally.column] = replace(whole, read_as=f"{whole.read_as}; {read_as}")
 
 
-def record_of(layout: Layout, found: Interpreted, cells: Floats, options: Options) -> Origin:
+def record_of(
+    layout: Layout, found: Interpreted, cells: Floats | KnownCells, options: Options
+) -> Origin:
     """Return all that is known of how ``layout``'s table became these cells."""
     uses = _Uses()
     for each in found.criteria:
@@ -251,7 +254,9 @@ def _item_weights(layout: Layout, options: Options) -> Floats | None:
     return np.append(numbers, np.nan)[rows]
 
 
-def _measured(found: Interpreted, cells: Floats, options: Options) -> Iterator[tuple[str, Floats]]:
+def _measured(
+    found: Interpreted, cells: Floats | KnownCells, options: Options
+) -> Iterator[tuple[str, Floats]]:
     """Yield the plain numbers behind criteria. A panel's are the means that its cells stand for."""
     items, at = found.layout.items, 0
     for each in found.criteria:
@@ -265,7 +270,12 @@ def _measured(found: Interpreted, cells: Floats, options: Options) -> Iterator[t
                 own = items.codes[:, 0] if rows is None else items.codes[rows, 0]
                 scattered = np.full(len(cells), np.nan)
                 scattered[own] = numbers
-                is_panel = np.bincount(own).max() > 1
-                numbers = ends[0] + cells[:, at, 0] * (ends[1] - ends[0]) if is_panel else scattered
+                numbers = scattered
+                if np.bincount(own).max() > 1:
+                    one = np.array([at])
+                    means = (
+                        cells.on(one).dense() if isinstance(cells, KnownCells) else cells[:, one]
+                    )
+                    numbers = ends[0] + means[:, 0, 0] * (ends[1] - ends[0])
             yield question.text, numbers
         at += len(question.criteria)

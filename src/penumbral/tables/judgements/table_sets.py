@@ -8,11 +8,12 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from penumbral.arrays import Floats
+from penumbral.arrays import Floats, Indices
 from penumbral.errors import InputError, Message, counted, listed, option
 from penumbral.origin import Kind, Question, Role, Skipped
 from penumbral.sets.array import FuzzyArray
 from penumbral.sets.names import positions
+from penumbral.sets.sparse import KnownCells, Sets, SparseSets, dense, sets_holding
 from penumbral.tables.judgements.asked import counterparts
 from penumbral.tables.judgements.assemble import assemble
 from penumbral.tables.judgements.criteria import unmatched
@@ -38,7 +39,7 @@ def sets_of(
     terms: FuzzyArray | None = None,
     known: Sequence[Question] = (),
     is_bare: bool = False,
-) -> FuzzyArray:
+) -> Sets:
     """Return all of a table's items, on its own criteria or on those that it has of ``known``.
 
     In a bare table, as an array of numbers is, every column is a criterion.
@@ -72,7 +73,7 @@ def sets_of(
         notes=(*origin.notes, *notes, *found.notes),
     )
     criteria = tuple(name for question in found.questions for name in question.criteria)
-    sets = FuzzyArray(cells, family, layout.items.names, criteria, origin)
+    sets = sets_holding(cells, family, layout.items.names, criteria, origin)
     if found.fields and known:
         matched = counterparts([(name, name) for name in criteria], known)
         if not matched:
@@ -83,7 +84,7 @@ def sets_of(
     return _with_margins(sets, margins)
 
 
-def _chosen(sets: FuzzyArray, options: Options, table: Table) -> FuzzyArray:
+def _chosen(sets: Sets, options: Options, table: Table) -> Sets:
     """Among criteria of degrees, keep those that the options leave."""
     spare = [name for name in options.ignore if not table.has(name)]
     used = positions(sets.criteria, options.use or sets.criteria, option("use"), "criteria")
@@ -93,7 +94,7 @@ def _chosen(sets: FuzzyArray, options: Options, table: Table) -> FuzzyArray:
     return with_questions(sets, [sets.origin.questions[at] for at in kept], kept)
 
 
-def _with_margins(sets: FuzzyArray, margins: Margins) -> FuzzyArray:
+def _with_margins(sets: Sets, margins: Margins) -> Sets:
     texts = {question.name: question.text for question in sets.origin.questions}
     origin = replace(
         sets.origin,
@@ -104,12 +105,14 @@ def _with_margins(sets: FuzzyArray, margins: Margins) -> FuzzyArray:
     return replace(sets, origin=origin)
 
 
-def with_questions(
-    sets: FuzzyArray, questions: Sequence[Question], places: list[int]
-) -> FuzzyArray:
+def with_questions(sets: Sets, questions: Sequence[Question], places: list[int]) -> Sets:
     """Return the array with these questions, whose criteria stood at ``places``; −1 for none."""
     cells = sets.cells
-    if places != list(range(cells.shape[1])):
+    if places == list(range(cells.shape[1])):
+        pass
+    elif isinstance(cells, KnownCells):
+        cells = cells.on(np.array(places))
+    else:
         cells = cells.take(places, axis=1)
         cells[:, np.less(places, 0)] = np.nan
     criteria = tuple(name for question in questions for name in question.criteria)
@@ -136,10 +139,10 @@ def with_questions(
         directions=moved(origin.directions),
         weights=moved(origin.weights),
     )
-    return FuzzyArray(cells, sets.family, sets.items, criteria, origin)
+    return sets_holding(cells, sets.family, sets.items, criteria, origin)
 
 
-def with_labels(sets: FuzzyArray, texts: Mapping[str, str]) -> FuzzyArray:
+def with_labels(sets: Sets, texts: Mapping[str, str]) -> Sets:
     questions = with_criteria_named(sets.origin.questions, texts)
     sets = with_questions(sets, questions, list(range(len(sets.criteria))))
     if lacking := [question.name for question in questions if question.name not in texts]:
@@ -147,7 +150,7 @@ def with_labels(sets: FuzzyArray, texts: Mapping[str, str]) -> FuzzyArray:
     return sets
 
 
-def conformed(sets: FuzzyArray, questions: Sequence[Question]) -> FuzzyArray:
+def conformed(sets: Sets, questions: Sequence[Question]) -> Sets:
     """Return the array with just these questions, in their order. Absent ones are not known."""
     places = {name: at for at, name in enumerate(sets.criteria)}
     own = {question.text: question for question in sets.origin.questions}
@@ -158,11 +161,11 @@ def conformed(sets: FuzzyArray, questions: Sequence[Question]) -> FuzzyArray:
     return noting(sets, f"{title} lacks {listed(absent)}: not known.") if absent else sets
 
 
-def without_blank_criteria(sets: FuzzyArray) -> FuzzyArray:
+def without_blank_criteria(sets: Sets) -> Sets:
     """Only degrees can be blank by now. Other questions without answers never were criteria."""
     origin = sets.origin
     if len(origin.questions) == len(sets.criteria) and origin.questions[0].kind is Kind.DEGREES:
-        answered = np.asarray(sets.known.any(axis=0))
+        answered = np.asarray(dense(sets).known.any(axis=0))
         if not answered.any():
             title = origin.name or "The data frame"
             raise InputError(f"{title} has no answers: every cell is blank or unknown.")
@@ -174,18 +177,14 @@ def without_blank_criteria(sets: FuzzyArray) -> FuzzyArray:
     return sets
 
 
-def noting(sets: FuzzyArray, note: str) -> FuzzyArray:
+def noting(sets: Sets, note: str) -> Sets:
     return replace(sets, origin=replace(sets.origin, notes=(*sets.origin.notes, Message(note))))
 
 
-def without_unanswered(sets: FuzzyArray, least: int) -> FuzzyArray:
+def without_unanswered(sets: Sets, least: int) -> Sets:
     """Skip the items with fewer than ``least`` answers, or without the weight that they need."""
     origin = sets.origin
-    sizes = [len(question.criteria) for question in origin.questions]
-    known = sets.known
-    if len(sizes) < known.shape[1]:
-        known = known[:, np.cumsum(sizes) - 1]
-    counts = np.full(len(known), known.shape[1]) if known.all() else known.sum(axis=1)
+    counts = _answer_counts(sets)
     kept = counts >= least
     if not kept.any():
         remedy = f"Lower {option('min_answers', least)}." if counts.any() else "Fill some in."
@@ -211,11 +210,22 @@ def without_unanswered(sets: FuzzyArray, least: int) -> FuzzyArray:
     ]
     origin = replace(origin.of_items(np.flatnonzero(kept)), skipped=tuple(skipped))
     items = tuple(compress(sets.items, kept))
-    return FuzzyArray(_moved_up(sets.cells, kept), sets.family, items, sets.criteria, origin)
+    return sets_holding(_moved_up(sets.cells, kept), sets.family, items, sets.criteria, origin)
 
 
-def _moved_up(cells: Floats, kept: NDArray[np.bool_]) -> Floats:
+def _answer_counts(sets: Sets) -> Indices:
+    """A choice counts once, by the last of its options."""
+    lasts = np.cumsum([len(question.criteria) for question in sets.origin.questions]) - 1
+    if isinstance(sets, SparseSets):
+        return sets.cells.where(np.isin(sets.cells.columns, lasts)).counts
+    known = sets.known[:, lasts] if len(lasts) < len(sets.criteria) else sets.known
+    return np.full(len(known), known.shape[1]) if known.all() else known.sum(axis=1)
+
+
+def _moved_up(cells: Floats | KnownCells, kept: NDArray[np.bool_]) -> Floats | KnownCells:
     """Close the gaps in cells that nobody else holds yet, so that they are not held twice."""
+    if isinstance(cells, KnownCells):
+        return cells.take(np.flatnonzero(kept))
     cells.flags.writeable = True
     filled = 0
     for start in range(0, len(cells), _BLOCK_ROWS):
