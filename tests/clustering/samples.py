@@ -64,3 +64,40 @@ def vote_frame(votes):
 
 def votes_of(sets):
     return sets.cells[..., 0] - sets.cells[..., -1]
+
+
+def on_scale(scores, levels):
+    """Turn standard scores into ratings, into 1 and 0, or for no levels into measurements."""
+    if levels:
+        scores = np.rint((levels + 1) / 2 + scores * levels / 4.2).clip(1, levels).astype(int)
+    frame = pd.DataFrame(scores - (levels in (2, 11)))
+    return frame.rename(columns=lambda column: f"q{column + 1}")
+
+
+def one_trait(items, questions, levels, seed):
+    random = np.random.default_rng(seed)
+    loadings, shape = random.uniform(0.6, 0.85, questions), (items, questions)
+    noise = np.sqrt(1 - loadings**2) * random.normal(size=shape)
+    scores = random.normal(size=(items, 1)) * loadings + noise
+    return on_scale(scores + random.normal(0, 0.3, questions), levels)
+
+
+def segments(items, questions, levels, count, seed, style=0.0):
+    """Return answers and their planted segments. ``style`` is the spread of people's levels."""
+    random = np.random.default_rng(seed)
+    truth = random.choice(count, items, p=(sizes := np.arange(count) + 2) / sizes.sum())
+    signs = random.permuted(np.tile([-1, 1], (count, questions))[:, :questions], axis=1)
+    opinions = (signs * random.uniform(0.5, 1, signs.shape))[truth]
+    scores = opinions + random.normal(0, 0.55, opinions.shape)
+    scores += random.normal(0, style, (items, 1))
+    return on_scale(scores / np.sqrt(1 + style**2 / 2), levels), truth
+
+
+def sparse_votes(people, statements, votes, seed=0):
+    """Return a long table of three blocs, in which each vote falls on a cell at random."""
+    random = np.random.default_rng(seed)
+    person, statement = np.divmod(random.choice(people * statements, votes, False), statements)
+    lines = random.choice([1, -1], (3, statements))[person % 3, statement]
+    whims = random.choice([1, 0, -1], votes, p=[0.4, 0.2, 0.4])
+    vote = np.where(random.random(votes) < 0.7, lines, whims)
+    return pd.DataFrame({"voter-id": person, "comment-id": statement, "vote": vote})

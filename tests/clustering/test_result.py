@@ -1,6 +1,7 @@
 import json
 
 import numpy as np
+import pandas as pd
 import polars as pl
 import pytest
 from sklearn.metrics import adjusted_rand_score
@@ -8,7 +9,7 @@ from sklearn.metrics import adjusted_rand_score
 from penumbral import InputError, Measure, cluster, read_sets
 from penumbral.render.json_text import json_text
 from penumbral.render.terminal import result_text
-from tests.clustering.samples import blobs, blocs, random_sets, vote_frame, voted
+from tests.clustering.samples import blobs, blocs, random_sets, segments, vote_frame, voted
 from tests.paths import INPUTS, LAPTOP_WEIGHTS, LAPTOPS
 
 SURVEY = INPUTS / "survey_three_header_rows.csv"
@@ -73,7 +74,7 @@ def test_readers_see_no_jargon_or_keys(weighted):
     assert not [word for word in ("Ward", "closure", "c-means", "α", "Rand") if word in answer]
     assert "next_" not in result_text(weighted)
     assert table_of(weighted, "Items").split_by == "name"
-    assert weighted.items[weighted.groups.typical[0]] in weighted.document().summary[1]
+    assert not [item for item in weighted.items if item in answer]
 
 
 def test_consensus_needs_a_majority_in_every_group():
@@ -126,6 +127,11 @@ def test_a_list_of_families_gives_the_papers_comparison():
     pairs = table_of(result, "Coefficients by family").frame[:, 1].round(4)
     assert pairs.to_list() == [0.7531, 0.7511, 0.7569, 0.7964]
     assert len(json.loads(json_text(result))["families"]) == 4
+    assert result.document().summary[1] == (
+        "This is the table as complex-picture; as complex-intuitionistic every partition is the "
+        "same; as picture it agrees at 2 groups, but the partitions into 3 groups differ; as "
+        "intuitionistic the partitions into 2 and 3 groups differ."
+    )
     assert len(cluster(LAPTOPS, **result.settings).variants) == 3
 
 
@@ -155,3 +161,46 @@ def test_intervals_of_no_width_equal_their_plain_family(method):
 def test_an_array_of_numbers_is_a_table():
     values, truth = blobs([40, 30], 3, 1, seed=0)
     assert cluster(values).labels.tolist() == truth.tolist()
+
+
+@pytest.mark.parametrize("counts", ["2..5", range(2, 6), (2, 5)])
+def test_a_range_compares_the_counts_and_gives_the_best(counts):
+    answers, _ = segments(150, 10, 5, 3, seed=0)
+    result = cluster(answers, n_clusters=counts)
+    assert (result.n_clusters, result.settings["n_clusters"]) == (3, "2..5")
+    found, four = json.loads(json_text(result)), cluster(answers, n_clusters=4)
+    assert found["solutions"][2] == {
+        "n_groups": 4,
+        "explained": four.explained,
+        "stability": four.stability,
+        "sizes": four.groups.sizes.tolist(),
+    }
+    moves = table_of(result, "Who moves from 3 to 4 groups").frame[:, 1:]
+    assert moves.to_numpy().tolist() == pd.crosstab(result.labels, four.labels).to_numpy().tolist()
+
+
+@pytest.mark.parametrize("counts", ["5..3", "0..2", "2..40", (), (2.5, 3)])
+def test_ranges_that_are_not_possible(counts):
+    with pytest.raises(InputError, match="rising range"):
+        cluster(LAPTOPS, n_clusters=counts)
+
+
+def test_consensus_shows_its_counts_and_names_its_test():
+    votes = np.column_stack([np.r_[np.ones(80), -np.ones(10)], *[np.repeat([1, -1], [60, 30])] * 3])
+    table = table_of(cluster(voted(votes), n_clusters=2), "Consensus")
+    assert table.frame.row(0)[-1] == "60 of 60 / 20 of 30"
+    assert "Wilson" in table.caption
+
+
+def test_bare_numbers_neither_support_nor_reject():
+    answers = segments(100, 6, 5, 2, seed=0)[0].assign(q7=[5, 5, 4, 1] * 25)
+    result = cluster(answers, n_clusters=2)
+    assert "answer towards “5” on" in result.document().summary[3]
+    assert not [word for word in ("support", "reject") if word in result_text(result)]
+
+
+@pytest.mark.parametrize("method", ["auto", "ward", "closure"])
+def test_the_next_best_group_never_has_the_higher_figure(method):
+    result = cluster(voted(blocs([90, 30], 8, 0, 0.5, missing=0.3)[0]), method=method, n_clusters=3)
+    assert (result.fit.next > result.fit.own).any()
+    assert not result.table().filter(pl.col("next_coefficient") > pl.col("coefficient")).height

@@ -64,7 +64,7 @@ def changed(change):
         (lambda: b'{"format": 1, "patt', "cut short"),
         (lambda: b"[1, 2]", "no saved groups"),
         (lambda: changed(lambda whole: whole.pop("format")), "no saved groups"),
-        (lambda: changed(lambda whole: whole.update(format=2)), "Upgrade"),
+        (lambda: changed(lambda whole: whole.update(format=3)), "Upgrade"),
         (lambda: changed(lambda whole: whole.update(patterns=None)), "no centres"),
         (lambda: changed(lambda whole: whole["patterns"]["centres"].pop()), "damaged"),
         (lambda: changed(lambda whole: whole["patterns"]["criteria"].pop()), "damaged"),

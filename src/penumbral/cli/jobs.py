@@ -8,9 +8,17 @@ from typing import Any
 
 import click
 
+from penumbral.clustering.options import CLUSTER, JOINED_FORMATS
 from penumbral.errors import InputError, option
 from penumbral.jobs import run_job
 from penumbral.options.option import Job, Option, flag
+
+_JOINED = click.Option(
+    ["--joined"],
+    metavar="FILE",
+    multiple=True,
+    help="Save the whole input with each row's group, as .csv, .xlsx, .parquet or .sav.",
+)
 
 
 def job_command(job: Job) -> click.Command:
@@ -28,8 +36,10 @@ def job_command(job: Job) -> click.Command:
                 ["--out"],
                 metavar="FILE",
                 multiple=True,
-                help="Also save as .csv, .xlsx, .tex, .json, .html, .png, .svg or .pdf.",
+                help="Also save as .csv, .xlsx, .tex, .json, .html, .png, .svg or .pdf."
+                + " With .groups, the groups alone, to pass on." * (job is CLUSTER),
             ),
+            *([_JOINED] if job is CLUSTER else []),
         ],
     )
 
@@ -66,6 +76,7 @@ def _run(job: Job, typed: Mapping[str, Any]) -> None:
     from penumbral.render.export import check_target, save
     from penumbral.render.json_text import json_text
     from penumbral.render.terminal import remarks, result_text
+    from penumbral.tables.source import STANDARD_INPUT, STANDARD_INPUT_NAME, Upload, load
 
     if sys.platform != "win32":
         # Importing Polars makes a wait for standard input, or for a full pipe, deaf to Ctrl-C.
@@ -74,11 +85,20 @@ def _run(job: Job, typed: Mapping[str, Any]) -> None:
     inputs += [value for value in options.values() if isinstance(value, Path)]
     for target in typed["out"]:
         check_target(Path(target).expanduser(), inputs)
+    source, joined = typed["file"], typed.get("joined", ())
+    for target in joined:
+        check_target(Path(target).expanduser(), inputs, JOINED_FORMATS)
+        if Path(target).resolve() in (Path(other).resolve() for other in typed["out"]):
+            raise InputError(f"--out and --joined both name {target!r}. Give each its own file.")
+    if joined and source == STANDARD_INPUT:
+        source = Upload(STANDARD_INPUT_NAME, load(source)[0])
     with progress_bar() as progress:
-        result = run_job(job, typed["file"], options, progress)
+        result: Any = run_job(job, source, options, progress)
     # Saving comes first, so that a reader that closes the pipe early does not lose the file.
     for target in typed["out"]:
         save(result, target)
+    for target in joined:
+        result.joined(source, target)
     click.echo(json_text(result) if typed["json"] else result_text(result) + "\n")
-    for line in (*remarks(result), *(f"Saved {target}" for target in typed["out"])):
+    for line in (*remarks(result), *(f"Saved {target}" for target in (*typed["out"], *joined))):
         click.echo(line, err=True)

@@ -1,5 +1,6 @@
 """Group items by their judgements."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -9,37 +10,38 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from penumbral import limits
-from penumbral.arrays import Floats, Indices
+from penumbral.arrays import Indices
 from penumbral.blas import one_blas_thread
 from penumbral.clustering.closure.steps import Steps, closure_steps
 from penumbral.clustering.description.cross_tables import compared
-from penumbral.clustering.description.fit import group_fit, item_fit
-from penumbral.clustering.grouping import Grouping
-from penumbral.clustering.groups.checks import Checks
+from penumbral.clustering.description.fit import group_fit, item_fit, straight_liners
+from penumbral.clustering.description.solutions import Solution, best_of
+from penumbral.clustering.groups.checks import checked_groups
+from penumbral.clustering.groups.grouping import Grouping
 from penumbral.clustering.groups.methods import GroupingMethod
 from penumbral.clustering.items import Judged
 from penumbral.clustering.job_input import (
-    Compare,
     as_similarity,
     compared_columns,
     from_judgements,
     from_matrix,
+    judgements_of,
     reference_labels,
 )
 from penumbral.clustering.options import ClusterOptions
-from penumbral.clustering.order import numbered_by_size, relabelled
+from penumbral.clustering.order import relabelled
 from penumbral.clustering.result import ClusterResult
 from penumbral.clustering.source import Input, Judgements
 from penumbral.errors import InputError, Message, counted, listed, option
 from penumbral.extras import is_dask_frame
 from penumbral.options.option import given, takes
-from penumbral.parallel import Progress
 from penumbral.sets.array import FuzzyArray
 from penumbral.sets.correlation import weighted_points
 from penumbral.sets.family import Family
 from penumbral.sets.measures import Measure
-from penumbral.tables.judgements.keywords import JudgementReading
-from penumbral.tables.judgements.prepared import as_sets, check_steps, prepare
+from penumbral.sets.sparse import dense
+from penumbral.tables.judgements.keywords import JudgementReading, SetsReading
+from penumbral.tables.judgements.prepared import as_sets, check_steps
 
 if TYPE_CHECKING:
     from penumbral.tables.similarity import Similarity
@@ -71,36 +73,30 @@ def cluster(
     >>> cluster(FuzzyArray.from_degrees(degrees)).labels
     array([0, 1, 0])
     """
-    how = GroupingMethod(options.method, _count(options.n_clusters), options.alpha)
-    measure, names = (
-        Measure.named(options.coefficient),
-        _checked_names(options.names, how.n_clusters),
-    )
-    compare, progress = options.compare, options.progress
+    counts = _counts(options.n_clusters)
+    methods = [GroupingMethod(options.method, count, options.alpha) for count in counts]
+    measure, names = Measure.named(options.coefficient), _checked_names(options.names, counts[-1])
     settings: dict[str, object] = {
         "method": options.method,
-        "n_clusters": how.n_clusters,
+        "n_clusters": counts[0] if len(counts) == 1 else f"{counts[0]}..{counts[-1]}",
         "alpha": None if options.alpha is None else float(options.alpha),
         "precomputed": options.precomputed,
         "names": names or None,
         "steps": options.steps,
     }
     if options.precomputed:
-        return _grouped(
-            from_matrix(read_table(sets, options)), how, compare, names, settings, progress
-        )
+        return _best(from_matrix(read_table(sets, options)), methods, options, settings)
 
-    on_dask = is_dask_frame(sets)
-    how = _on_dask(how, options.steps) if on_dask else how
+    if on_dask := is_dask_frame(sets):
+        methods = [_on_dask(method, options.steps) for method in methods]
     settings |= {"coefficient": measure.name, "item_weights": _weights_column(options)}
+    settings |= {"centre_rows": bool(options.centre_rows)}
     first, *variants = (
-        _grouped(
-            from_judgements(table, measure, options.item_weights),
-            how,
-            compare,
-            names,
+        _best(
+            from_judgements(table, measure, options.item_weights, options.centre_rows),
+            methods,
+            options,
             {**settings, **table.settings},
-            progress,
         )
         for table in _tables(sets, options)
     )
@@ -112,10 +108,15 @@ def cluster(
 
 def read_table(source: Any, options: ClusterOptions) -> Any:
     """Return the judgements, or the ready matrix, as this job reads them."""
+    reading = given(options, JudgementReading)
     if options.precomputed:
         _refuse_with_matrix(options)
-        return as_similarity(source, **given(options, JudgementReading))
-    return as_sets(source, given(options, JudgementReading), **_set_aside(source, options))
+        return as_similarity(source, **reading)
+    if isinstance(source, FuzzyArray):
+        return as_sets(source, reading)
+    from penumbral.tables.judgements.read import read_known
+
+    return read_known(source, SetsReading(**reading, **_set_aside(source, options)))
 
 
 def _weights_column(options: ClusterOptions) -> str | None:
@@ -133,7 +134,9 @@ def _tables(source: Any, options: ClusterOptions) -> Iterator[Judgements]:
     families: Sequence[str | Family | None] = (
         [asked] if isinstance(asked, str | Family | None) else asked or [None]
     )
-    steps = [partial(prepare, weights=options.weights, as_family=family) for family in families]
+    steps = [
+        partial(judgements_of, weights=options.weights, as_family=family) for family in families
+    ]
     if is_dask_frame(source):
         from penumbral.clustering.on_dask import read_partitions
 
@@ -141,26 +144,43 @@ def _tables(source: Any, options: ClusterOptions) -> Iterator[Judgements]:
         yield from (read_partitions(source, reading, step) for step in steps)
     else:
         sets = read_table(source, options)
-        yield from (Judgements.of(step(sets)) for step in steps)
+        yield from (step(sets) for step in steps)
+
+
+def _best(
+    job_input: Input,
+    methods: Sequence[GroupingMethod],
+    options: ClusterOptions,
+    settings: dict[str, object],
+) -> ClusterResult:
+    """Run each method, and return the best with the others beside it."""
+    results, notes = [_grouped(job_input, methods[0], options, settings)], []
+    if len(methods) == 1:
+        return results[0]
+    for method in methods[1:]:
+        try:
+            results.append(_grouped(job_input, method, options, settings))
+        except InputError as error:
+            notes.append(error.message.after("Not compared: "))
+    solutions = tuple(Solution(each.labels, each.explained, each.stability) for each in results)
+    best = results[best_of(solutions)]
+    return replace(best, solutions=solutions, notes=(*best.notes, *notes))
 
 
 def _grouped(
-    job_input: Input,
-    method: GroupingMethod,
-    compare: Compare,
-    names: Sequence[str],
-    settings: dict[str, object],
-    progress: Progress | None,
+    job_input: Input, method: GroupingMethod, options: ClusterOptions, settings: dict[str, object]
 ) -> ClusterResult:
+    table, names = job_input.table, _checked_names(options.names, None)
     items, places = job_input.items, np.argsort(job_input.order)
     if settings["steps"]:
         check_steps(len(items))
-    references = reference_labels(compare, job_input.origin, len(items))
+    references = reference_labels(options.compare, job_input.origin, len(items))
     columns = [each.name for each in references if each.name in job_input.origin.aside]
     with one_blas_thread():
-        grouping = _largest_first(method.groups(items, progress), items.item_weights)
-        fit = item_fit(items, grouping)
-    labels, count = grouping.labels[places], int(grouping.labels.max()) + 1
+        checks = checked_groups(items, method, options.progress)
+        straight = straight_liners(table) if table else np.zeros(len(items), dtype=bool)
+        fit = item_fit(items, grouping := checks.grouping, straight[job_input.order])
+    labels, count = grouping.labels[places], grouping.count
     return ClusterResult(
         origin=job_input.origin,
         settings={**settings, "compare": columns[0] if len(columns) == 1 else columns or None},
@@ -174,20 +194,27 @@ def _grouped(
         comparisons=tuple(compared(labels, reference) for reference in references),
         steps=_steps(job_input, places) if settings["steps"] else None,
         _input=job_input,
-        _checks=Checks(items, method, grouping),
+        _checks=checks,
     )
 
 
-def _count(n_clusters: int | None) -> int | None:
-    if n_clusters is None:
-        return None
-    whole = isinstance(n_clusters, int | np.integer) and not isinstance(n_clusters, bool)
-    if not whole or n_clusters < 1:
-        raise InputError(
-            f"{option('n_clusters', n_clusters)} is not possible: give a whole number from 1."
-        )
+def _counts(asked: object) -> Sequence[int | None]:
+    """Return the numbers of groups to try, the lowest first."""
+    if asked is None:
+        return [None]
+    ends: Sequence[object] = [asked]
+    if isinstance(asked, str) and (span := re.fullmatch(r"(\d{1,9})\.\.(\d{1,9})", asked)):
+        ends = [*map(int, span.groups())]
+    elif isinstance(asked, range | list | tuple) and asked:
+        ends = [asked[0], asked[-1]]
     # Arithmetic with a narrow NumPy integer would overflow.
-    return int(n_clusters)
+    whole = [int(end) for end in ends if isinstance(end, int | np.integer) and end is not True]
+    if len(whole) < len(ends) or not 1 <= whole[0] <= whole[-1] < whole[0] + limits.COMPARED_COUNTS:
+        raise InputError(
+            f"{option('n_clusters', asked)} is not possible: give a whole number from 1, or a "
+            f"rising range of at most {limits.COMPARED_COUNTS}, such as 3..5."
+        )
+    return range(whole[0], whole[-1] + 1)
 
 
 def _checked_names(names: Sequence[str] | None, n_clusters: int | None) -> list[str]:
@@ -222,27 +249,21 @@ def _on_dask(method: GroupingMethod, steps: bool) -> GroupingMethod:
     return replace(method, name="c-means")
 
 
-def _largest_first(grouping: Grouping, item_weights: Floats) -> Grouping:
-    labels, fuzzy = numbered_by_size(grouping.labels, item_weights), grouping.fuzzy
-    if fuzzy:
-        before = grouping.labels[np.unique(labels, return_index=True)[1]]
-        fuzzy = replace(
-            fuzzy, centres=fuzzy.centres[:, before], memberships=fuzzy.memberships[:, before]
-        )
-    return replace(grouping, labels=labels, fuzzy=fuzzy)
-
-
 def _steps(job_input: Input, places: Indices) -> Steps:
     raw_correlation, space = None, job_input.items.space
     if job_input.table and job_input.table.sets is not None and isinstance(job_input.items, Judged):
-        points = weighted_points(job_input.table.sets, job_input.table.weights)
-        raw_correlation = points @ points.T if job_input.items.measure.formula else None
+        points = weighted_points(dense(job_input.table.sets), job_input.table.weights)
+        raw_correlation = (
+            points @ points.T
+            if job_input.items.measure.formula and not job_input.items.centred
+            else None
+        )
     linkage = relabelled(space.closure(), job_input.order)
     return closure_steps(job_input.names, raw_correlation, space.coefficients(places), linkage)
 
 
 def _notes(job_input: Input, grouping: Grouping, names: Sequence[str]) -> tuple[Message, ...]:
-    notes, items, count = [], job_input.items, int(grouping.labels.max()) + 1
+    notes, items, count = [], job_input.items, grouping.count
     cells = len(items) * len(items.criteria) if isinstance(items, Judged) else 0
     if isinstance(items, Judged) and (unknown := cells - int(items.answers.sum())):
         use = (

@@ -1,47 +1,86 @@
 """Judgements or a ready matrix made ready for grouping, with the columns that are set aside."""
 
 from collections.abc import Iterable, Sized
+from dataclasses import replace
 from functools import partial
+from itertools import compress
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
 import polars as pl
 from numpy.typing import ArrayLike
 
-from penumbral.arrays import Floats, Indices
-from penumbral.clustering.items import Judged, Paired, answer_counts, criterion_means, filled
+from penumbral.arrays import Floats, Indices, sums_by
+from penumbral.clustering.items import Judged, Paired, criterion_means
 from penumbral.clustering.order import matrix_order, table_order
+from penumbral.clustering.parts import parts_of
 from penumbral.clustering.source import Input, Judgements
 from penumbral.clustering.space import MatrixSpace
-from penumbral.errors import InputError, counted, listed, option
-from penumbral.origin import Origin
+from penumbral.errors import InputError, counted, option
+from penumbral.options.measures import derivation
+from penumbral.origin import Kind, Origin
 from penumbral.sets import operations
 from penumbral.sets.array import FuzzyArray
 from penumbral.sets.correlation import check_energy, energies
-from penumbral.sets.family import Family
+from penumbral.sets.family import NON_MEMBERSHIP, Family
+from penumbral.sets.groups import centred_rows
 from penumbral.sets.measures import Measure
+from penumbral.sets.sparse import KnownCells, Sets, SparseSets
+from penumbral.sets.weights import Weights
+from penumbral.tables.judgements.prepared import prepare
+from penumbral.tables.set_aside import column_aside, item_weights_of
 from penumbral.tables.similarity import Similarity, read_similarity
+from penumbral.tables.source import Source
 from penumbral.tables.words import folded
 
 Compare = str | Iterable[object] | None
 """The name of a column, several names, or one label an item."""
 
 
+def judgements_of(
+    sets: Sets, weights: Weights | Source, as_family: str | Family | None
+) -> Judgements:
+    """Reduce the family and settle the weights. A sparse table stays so if neither needs cells."""
+    if isinstance(sets, SparseSets) and (as_family or derivation(weights)):
+        sets = sets.dense()
+    if isinstance(sets, SparseSets):
+        no_cells = np.empty((0, len(sets.criteria), len(sets.family.parts)))
+        heading = FuzzyArray(no_cells, sets.family, (), sets.criteria, sets.origin)
+        prepared = prepare(heading, weights, None)
+    else:
+        prepared = prepare(sets, weights, as_family)
+        sets = prepared.sets
+    return Judgements(
+        cells=parts_of(sets.cells),
+        items=sets.items,
+        criteria=sets.criteria,
+        family=sets.family,
+        weights=prepared.weights,
+        origin=prepared.origin,
+        sets=sets,
+        settings=prepared.settings,
+    )
+
+
 def from_judgements(
-    table: Judgements, measure: Measure, item_weights: str | ArrayLike | None
+    table: Judgements, measure: Measure, item_weights: str | ArrayLike | None, centre_rows: bool
 ) -> Input:
     counted = item_weights_of(item_weights, table.origin, len(table.items))
-    order, columns = table_order(table.cells, table.weights, table.items, table.criteria)
+    centred = _on_scales(table) if centre_rows else ()
+    grouped = _centred(table, centred) if centred else table
+    order, columns = table_order(grouped.cells, table.weights, table.items, table.criteria)
     columns = columns[table.weights[columns] > 0]
-    parts = table.arranged(order, columns)
+    parts = grouped.arranged(order, columns)
     items = Judged(
         parts=parts,
         family=table.family,
         criteria=tuple(table.criteria[column] for column in columns),
-        questions=table.origin.questions,
+        questions=grouped.origin.questions,
+        centred=centred,
         weights=table.weights[columns],
         item_weights=np.ones(len(order)) if counted is None else counted[order],
-        answers=parts.by_item(answer_counts),
+        answers=parts.by_item(attrgetter("counts")),
         means=criterion_means(parts),
         measure=measure,
     )
@@ -74,14 +113,42 @@ def from_matrix(given: Similarity) -> Input:
     return Input(names=given.items, items=items, order=order, origin=given.origin)
 
 
+def _on_scales(table: Judgements) -> tuple[str, ...]:
+    """Return the criteria that have a level: the ratings, or else the measurements."""
+    kinds = {name: each.kind for each in table.origin.questions for name in each.criteria}
+    counting = [*compress(table.criteria, table.weights > 0)]
+    pairs = NON_MEMBERSHIP in table.family.parts and table.family.q == 1
+    plain = not (table.family.complex or table.family.circular or table.family.interval)
+    for kind in (Kind.RATING, Kind.MEASUREMENT, None) if pairs and plain else ():
+        if len(found := [name for name in counting if kinds.get(name) is kind]) > 1:
+            return tuple(sorted(found))
+    raise InputError(
+        f"{option('centre_rows', True)} needs at least two ratings or measurements, in the family "
+        "that they are read in. Leave it out."
+    )
+
+
+def _centred(table: Judgements, criteria: tuple[str, ...]) -> Judgements:
+    """Centred ratings fall between the levels of their scale, so they are measurements."""
+    cells = table.cells.map(partial(centred_rows, table.family, np.isin(table.criteria, criteria)))
+    questions = tuple(
+        replace(each, kind=Kind.MEASUREMENT) if each.text in criteria else each
+        for each in table.origin.questions
+    )
+    return replace(table, cells=cells, sets=None, origin=replace(table.origin, questions=questions))
+
+
 def _check_energy(items: Judged, names: tuple[str, ...], order: Indices) -> None:
     lengths = items.parts.by_item(partial(_lengths, items.family, items.weights, items.means))
     empty = np.empty((len(names), 0, len(items.family.parts)))
     check_energy(FuzzyArray(empty, items.family, names, ()), lengths[np.argsort(order), None])
 
 
-def _lengths(family: Family, weights: Floats, means: Floats, cells: Floats) -> Floats:
-    return np.sqrt(energies(operations.coordinates(filled(means, cells), family, False)) @ weights)
+def _lengths(family: Family, weights: Floats, means: Floats, cells: KnownCells) -> Floats:
+    """Return 0 for an item without energy, in its cells and in the means that fill its blanks."""
+    own, fills = (energies(operations.coordinates(x, family, False)) for x in (cells.values, means))
+    filled = sums_by(cells.rows, fills[cells.columns] > 0, len(cells)) < np.count_nonzero(fills)
+    return np.sqrt(sums_by(cells.rows, own * weights[cells.columns], len(cells)) + filled)
 
 
 def _as_frame(values: object) -> pl.DataFrame:
@@ -117,7 +184,7 @@ def reference_labels(compare: Compare, origin: Origin, count: int) -> list[pl.Se
         return []
     one_each = isinstance(compare, Sized) and len(compare) == count
     if names := compared_columns(compare, origin.aside if one_each else None):
-        return [_column("compare", name, origin) for name in names]
+        return [column_aside("compare", name, origin) for name in names]
     texts = [_text(value) for value in compare] if isinstance(compare, Iterable) else []
     if len(texts) != count:
         raise InputError(
@@ -125,44 +192,6 @@ def reference_labels(compare: Compare, origin: Origin, count: int) -> list[pl.Se
             f"{counted(count, 'item')}. Give one for each, or the name of a column."
         )
     return [pl.Series("label", texts, dtype=pl.String)]
-
-
-def item_weights_of(given: str | ArrayLike | None, origin: Origin, count: int) -> Floats | None:
-    """Return one weight an item, scaled to a mean of 1, or None where all count alike."""
-    read = origin.options.get("item_weights")
-    if given is None or (isinstance(given, str) and given == read):
-        given = given if origin.item_weights is None else origin.item_weights
-    if given is None:
-        return None
-    if isinstance(given, str):
-        given = _column("item_weights", given, origin).cast(pl.Float64, strict=False).to_numpy()
-    try:
-        weights = np.asarray(given, dtype=np.float64)
-    except (TypeError, ValueError):
-        weights = np.empty(0)
-    if weights.shape != (count,) or not (np.isfinite(weights) & (weights >= 0)).all():
-        raise InputError(
-            f"{option('item_weights')} needs a number of at least 0 for each of the "
-            f"{counted(count, 'item')}, or the name of a column that has them."
-        )
-    if not weights.any():
-        raise InputError(f"{option('item_weights')} are all 0. Give some items a weight.")
-    weights = weights / weights.max()
-    return weights / np.sort(weights).mean()
-
-
-def _column(keyword: str, wanted: str, origin: Origin) -> pl.Series:
-    texts = {use.text: use.name for use in origin.columns if use.text and use.name in origin.aside}
-    names = texts | {name: name for name in origin.aside}
-    alike = (column for name, column in names.items() if folded(name) == folded(wanted))
-    column = names.get(wanted) or next(alike, None)
-    if column is None:
-        others = f" The columns set aside are {listed(origin.aside)}." if origin.aside else ""
-        raise InputError(
-            f"{option(keyword, wanted)} must name a column that has one value for each item, and "
-            f"is no criterion.{others}"
-        )
-    return pl.Series(column, origin.aside[column], dtype=pl.String)
 
 
 def _text(value: object) -> str | None:

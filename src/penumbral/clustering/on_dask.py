@@ -18,7 +18,7 @@ from penumbral.errors import InputError, listed
 from penumbral.origin import Background, Origin, Role
 from penumbral.sets.array import FuzzyArray
 from penumbral.sets.family import Family
-from penumbral.tables.judgements.prepared import Prepared
+from penumbral.sets.sparse import KnownCells
 from penumbral.tables.judgements.read import read_sets
 
 _SAMPLE_ROWS = 100_000
@@ -47,7 +47,7 @@ class DaskParts(Parts[Part]):
 def read_partitions(
     frame: Any,
     reading: Mapping[str, Any],
-    prepare: Callable[[FuzzyArray], Prepared],
+    prepare: Callable[[FuzzyArray], Judgements],
 ) -> Judgements:
     """Settle the reading on a sample of the rows, and read each partition by it."""
     frames = _parts(dask.persist(*frame.to_delayed()))
@@ -58,11 +58,11 @@ def read_partitions(
     read = partial(read_sets, **reading)
     sample = prepare(read(pd.concat(sampled, ignore_index=True)))
     read = partial(read, scheme=sample.origin.scheme())
-    arrays = frames.map(partial(_read, read, sample.sets.family, _has_names(sample.origin)), rows)
+    arrays = frames.map(partial(_read, read, sample.family, _has_names(sample.origin)), rows)
     items, origins = zip(*arrays.gather(lambda sets: (sets.items, sets.origin)), strict=True)
     return replace(
-        Judgements.of(sample),
-        cells=_parts(arrays.map(np.asarray).held),
+        sample,
+        cells=_parts(arrays.map(lambda sets: KnownCells.of(sets.cells)).held),
         items=_distinct(tuple(chain.from_iterable(items))),
         origin=_joined(sample.origin, origins, reading["compare"]),
         sets=None,

@@ -12,6 +12,7 @@ from penumbral.options.option import (
     STEPS,
     Heading,
     Job,
+    Option,
     research,
     to_compare,
     usual,
@@ -27,12 +28,32 @@ if TYPE_CHECKING:
     from penumbral.sets.weights import Weights
     from penumbral.tables.source import Source
 
+JOINED_FORMATS = ("csv", "xlsx", "parquet", "sav")
+
+
+def count_or_range(text: str) -> int | str:
+    """Read K or LO..HI.
+
+    >>> count_or_range("3"), count_or_range("3 .. 5")
+    (3, '3..5')
+    """
+    try:
+        ends = [values.whole_number(end) for end in text.split("..", 1)]
+    except ValueError:
+        raise ValueError("a whole number, or a range such as 3..5") from None
+    return ends[0] if len(ends) == 1 else f"{ends[0]}..{ends[1]}"
+
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class ClusterOptions(JudgementReading):
     n_clusters: Annotated[
-        int | None,
-        usual("K", "How many groups. Default: chosen from the data.", values.whole_number),
+        int | range | Sequence[int] | str | None,
+        usual(
+            "K",
+            "How many groups, or a range such as 3..5 to compare. Default: chosen from the data.",
+            count_or_range,
+            library="A range may be ``range(3, 6)`` or ``(3, 5)``.",
+        ),
     ] = None
     method: Annotated[str, usual("NAME", "How groups are formed.", values.word, METHODS)] = "auto"
     names: Annotated[
@@ -45,6 +66,9 @@ class ClusterOptions(JudgementReading):
     item_weights: Annotated[
         "str | ArrayLike | None", replace(ITEM_WEIGHTS, library="Or one number an item.")
     ] = None
+    centre_rows: Annotated[
+        bool, Option(None, "Take out each respondent's own level, and group by what is left.")
+    ] = False
     weights: Annotated["Weights | Source", replace(WEIGHTS, heading=Heading.MORE)] = None
     alpha: Annotated[
         float | None, research("A", "Cut the closure at this level, 0 to 1.", values.number)

@@ -7,12 +7,14 @@ Content is compared by hashes, whose sums are exact in any order.
 
 from collections.abc import Sequence
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from penumbral.arrays import Floats, Indices
 from penumbral.clustering.parts import Parts
+from penumbral.sets.sparse import KnownCells
 
 _Hashes = NDArray[np.uint64]
 
@@ -21,7 +23,7 @@ _MATRIX_ROWS = 256
 
 
 def table_order(
-    cells: Parts[Floats], weights: Floats, items: Sequence[str], criteria: Sequence[str]
+    cells: Parts[KnownCells], weights: Floats, items: Sequence[str], criteria: Sequence[str]
 ) -> tuple[Indices, Indices]:
     """Return the order of the items, and that of the criteria."""
     hashes = cells.map(_cell_hashes)
@@ -69,19 +71,30 @@ def numbered_by_size(labels: Indices, item_weights: Floats | None = None) -> Ind
     return np.argsort(np.lexsort((first, -np.bincount(group, item_weights))))[group]
 
 
-def _cell_hashes(cells: Floats) -> _Hashes:
-    hashes = np.zeros(cells.shape[:2], dtype=np.uint64)
-    for part in np.moveaxis(cells, -1, 0):
-        hashes = _mixed(hashes + np.fmax(part, -1.0).view(np.uint64))
-    return hashes
+class _Hashed(NamedTuple):
+    """The known cells of a part. Their places take little room, since a large table's are kept."""
+
+    cells: _Hashes
+    columns: NDArray[np.unsignedinteger]
+    counts: Indices
 
 
-def _item_keys(criteria: _Hashes, cells: _Hashes) -> _Hashes:
-    return _mixed(cells ^ criteria).sum(axis=1)
+def _cell_hashes(cells: KnownCells) -> _Hashed:
+    hashes = np.ones(len(cells.rows), dtype=np.uint64)
+    for part in cells.values.T:
+        hashes = _mixed(hashes + (part + 0.0).view(np.uint64))
+    return _Hashed(hashes, cells.columns.astype(np.min_scalar_type(cells.shape[1])), cells.counts)
 
 
-def _criterion_keys(criteria: _Hashes, cells: _Hashes) -> _Hashes:
-    return _mixed(cells + _item_keys(criteria, cells)[:, None]).sum(axis=0)
+def _item_keys(criteria: _Hashes, part: _Hashed) -> _Hashes:
+    running = np.append(np.uint64(0), _mixed(part.cells ^ criteria[part.columns]).cumsum())
+    return np.diff(running[np.append(0, part.counts.cumsum())])
+
+
+def _criterion_keys(criteria: _Hashes, part: _Hashed) -> _Hashes:
+    keys, items = np.zeros_like(criteria), _item_keys(criteria, part).repeat(part.counts)
+    np.add.at(keys, part.columns, _mixed(part.cells + items))
+    return keys
 
 
 def _by_key(keys: _Hashes, names: Sequence[str]) -> Indices:

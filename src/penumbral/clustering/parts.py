@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from penumbral.arrays import Floats, Indices
 from penumbral.parallel import run_chunks
+from penumbral.sets.sparse import KnownCells
 
 Part = TypeVar("Part")
 Outcome = TypeVar("Outcome")
@@ -68,18 +69,20 @@ class LocalParts(Parts[Part]):
 
 
 def parts_of(
-    cells: Floats, items: Indices | None = None, criteria: Indices | None = None
-) -> Parts[Floats]:
+    cells: Floats | KnownCells, items: Indices | None = None, criteria: Indices | None = None
+) -> Parts[KnownCells]:
     """Split cells by items. With an order of both, each part is put in it when it is needed."""
-    count = -(-cells[..., 0].size // _PART_CELLS)
-    rows = np.array_split(np.arange(len(cells)), min(count, len(cells)))
-    return LocalParts(rows, partial(_part, cells, rows, items, criteria))
+    size = len(cells.rows) if isinstance(cells, KnownCells) else cells[..., 0].size
+    rows = np.array_split(np.arange(len(cells)), min(size // _PART_CELLS + 1, len(cells)))
+    sources = rows if items is None else [items[own] for own in rows]
+    return LocalParts(rows, partial(_part, cells, sources, criteria))
 
 
 def _part(
-    cells: Floats, rows: list[Indices], items: Indices | None, criteria: Indices | None, number: int
-) -> Floats:
-    span = slice(rows[number][0], rows[number][-1] + 1)
-    if items is None or criteria is None:
-        return cells[span]
-    return cells.take(items[span], axis=0).take(criteria, axis=1)
+    cells: Floats | KnownCells, sources: list[Indices], criteria: Indices | None, number: int
+) -> KnownCells:
+    if isinstance(cells, KnownCells):
+        part = cells.take(sources[number])
+        return part if criteria is None else part.on(criteria)
+    table = cells.take(sources[number], axis=0)
+    return KnownCells.of(table if criteria is None else table.take(criteria, axis=1))

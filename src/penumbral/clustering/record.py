@@ -17,9 +17,11 @@ from penumbral.clustering.description.consensus import Consensus, consensus_of
 from penumbral.clustering.description.cross_tables import Agreement, CrossTable, cross_table
 from penumbral.clustering.description.fit import GroupFit, ItemFit
 from penumbral.clustering.description.profiles import GROUPS_DESCRIBED, Profiles, group_profiles
+from penumbral.clustering.description.solutions import Solution
 from penumbral.clustering.description.traits import Trait, group_traits
-from penumbral.clustering.grouping import Evidence, Explained, Grouping
 from penumbral.clustering.groups.checks import Checks, Reruns
+from penumbral.clustering.groups.cross_validation import Explained
+from penumbral.clustering.groups.grouping import Evidence, Grouping
 from penumbral.clustering.groups.patterns import patterns_of
 from penumbral.clustering.groups.pilot import SAMPLE_ITEMS
 from penumbral.clustering.items import Judged
@@ -32,6 +34,7 @@ from penumbral.sets.array import FuzzyArray
 from penumbral.sets.correlation import check_matrix_size
 from penumbral.sets.family import Family
 from penumbral.sets.groups import Groups
+from penumbral.sets.sparse import dense
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -52,6 +55,8 @@ class Clustering:
     steps: Steps | None
     variants: "tuple[Clustering, ...]" = ()
     """The result in each further family of ``as_family``."""
+    solutions: tuple[Solution, ...] = ()
+    """The groups for each number that was compared, the lowest first."""
     _input: Input
     _checks: Checks
 
@@ -136,10 +141,11 @@ class Clustering:
         """The first of ``comparisons``."""
         return self.comparisons[0] if self.comparisons else None
 
-    @property
+    @cached_property
     def sets(self) -> FuzzyArray | None:
         """The judgements; None for a ready matrix or a Dask frame."""
-        return self._input.table.sets if self._input.table else None
+        table = self._input.table
+        return None if table is None or table.sets is None else dense(table.sets)
 
     @property
     def family(self) -> Family | None:
@@ -185,7 +191,7 @@ class Clustering:
 
     @cached_property
     def cross_tables(self) -> tuple[CrossTable, ...]:
-        """Each column that describes the items, by group."""
+        """Each column that describes the items, by group, with a test of significance."""
         columns = self.origin.background if self.n_clusters <= GROUPS_DESCRIBED else ()
         return tuple(cross_table(each, self.labels, self._item_weights) for each in columns)
 
@@ -222,7 +228,8 @@ class Clustering:
         chosen = self._places if items is None else self._places[np.asarray(items)]
         if self.is_fuzzy and np.isin(chosen, self._checks.rows).all():
             # C-means never holds all items as points, and the charts need not make it.
-            return self._checks.sample.space.coefficients(self._checks.rows.searchsorted(chosen))
+            rows = self._checks.rows.searchsorted(chosen)
+            return self._checks.sample.subsample(rows).space.coefficients()
         return self._input.items.space.coefficients(chosen)
 
     def detached(self) -> Self:
@@ -239,10 +246,15 @@ class Clustering:
             **named,
             "coefficient": fit.own,
             "next_group": pl.Series(fit.next_group + 1).replace(0, None),
-            "next_coefficient": pl.Series(fit.next, nan_to_null=True),
+            # Where a tree or a membership decided, the coefficient can say otherwise.
+            "next_coefficient": pl.Series(
+                np.where(fit.next > fit.own, np.nan, fit.next), nan_to_null=True
+            ),
             "borderline": fit.borderline,
             "uncertain": fit.sparse,
+            "straight_line": fit.straight_line,
             **{f"membership_{group}": own for group, own in enumerate(shown, start=1)},
+            **{f"group_of_{each.n_groups}": each.labels + 1 for each in self.solutions},
         }
         for comparison in self.comparisons:
             taken = comparison.name.casefold() in (*columns, "memberships")

@@ -1,18 +1,21 @@
 """The public result of grouping."""
 
 from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from penumbral.clustering.options import CLUSTER
 from penumbral.clustering.record import Clustering
 from penumbral.clustering.views.document import describe, printed_tables
-from penumbral.clustering.views.payload import payload
+from penumbral.clustering.views.payload import payload, saved_groups
 from penumbral.options.option import Job
 from penumbral.render.document import Document, Table
 from penumbral.render.result import Result
 
 if TYPE_CHECKING:
     from penumbral.render.charts.parts import Figure, Section
+    from penumbral.tables.source import Source
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -32,6 +35,26 @@ class ClusterResult(Clustering, Result):
     job: ClassVar[Job] = CLUSTER
 
     variants: "tuple[ClusterResult, ...]" = ()
+
+    def joined(self, source: "Source", out: str | PathLike[str] | None = None) -> Any:
+        """Return every row and column of ``source``, with ``group`` and the memberships.
+
+        Rows meet their items by the column of names, or else by position. One that was skipped
+        has no group. The frame is pandas for pandas input, else Polars. ``out`` also saves it, as
+        .csv, .xlsx, .parquet or .sav.
+        """
+        from penumbral.clustering.joined import joined_table
+
+        table = joined_table(self, source)
+        if out is not None:
+            own = [Path(source).expanduser()] if isinstance(source, str | PathLike) else []
+            table.save(out, (*self.origin.paths, *own))
+        if not hasattr(source, "assign"):
+            return table.frame
+        return source.assign(**{column.name: column.to_numpy() for column in table.added})
+
+    def saved_groups(self) -> dict[str, Any]:
+        return saved_groups(self)
 
     def document(self) -> Document:
         return describe(self)

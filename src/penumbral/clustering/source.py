@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Self
 
 import numpy as np
 
@@ -11,45 +10,30 @@ from penumbral.arrays import Floats, Indices
 from penumbral.clustering.items import Items
 from penumbral.clustering.parts import Parts, parts_of
 from penumbral.origin import Origin
-from penumbral.sets.array import FuzzyArray
 from penumbral.sets.family import Family
-from penumbral.tables.judgements.prepared import Prepared
+from penumbral.sets.sparse import KnownCells, Sets
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Judgements:
     """A table as it was read, in memory or in the partitions of a Dask frame."""
 
-    cells: Parts[Floats]
+    cells: Parts[KnownCells]
     items: tuple[str, ...]
     criteria: tuple[str, ...]
     family: Family
     weights: Floats
     origin: Origin
-    sets: FuzzyArray | None
-    """The same as one array, where it is in memory."""
+    sets: Sets | None
+    """The same in one piece, where it is in memory."""
     settings: Mapping[str, object]
     """``weights`` and ``as_family`` as plain values."""
 
-    @classmethod
-    def of(cls, prepared: Prepared) -> Self:
-        sets = prepared.sets
-        return cls(
-            cells=parts_of(sets.cells),
-            items=sets.items,
-            criteria=sets.criteria,
-            family=sets.family,
-            weights=prepared.weights,
-            origin=prepared.origin,
-            sets=sets,
-            settings=prepared.settings,
-        )
-
-    def arranged(self, items: Indices, criteria: Indices) -> Parts[Floats]:
+    def arranged(self, items: Indices, criteria: Indices) -> Parts[KnownCells]:
         if self.sets is not None:
             return parts_of(self.sets.cells, items, criteria)
         places = np.argsort(items)
-        cells = self.cells.map(partial(np.take, indices=criteria, axis=1))
+        cells = self.cells.map(partial(KnownCells.on, criteria=criteria))
         return replace(cells, rows=[places[rows] for rows in cells.rows])
 
 

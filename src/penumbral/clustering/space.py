@@ -37,11 +37,6 @@ def group_sums(values: Floats, labels: Indices) -> Floats:
     return np.add.reduceat(values[order], np.searchsorted(labels[order], groups))
 
 
-def weighed_counts(labels: Indices, weights: Floats, groups: int) -> Floats:
-    """Return the sum of the weights in each of ``groups`` groups, which may be empty."""
-    return np.bincount(labels, weights, groups).astype(np.float64, copy=False)
-
-
 @dataclass(frozen=True, eq=False)
 class PointSpace:
     """Items given by their judgements, as points whose dot product is their correlation."""

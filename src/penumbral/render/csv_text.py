@@ -10,8 +10,12 @@ _NUMBER = r"^[+-]?\d+(\.\d+)?$"
 
 
 def csv_text(result: Presentable) -> str:
-    """Return the whole result. Text that a spreadsheet would run gets an apostrophe before it."""
-    frame = without_lists(result.table()).fill_nan(None)
+    return frame_text(result.table())
+
+
+def frame_text(frame: pl.DataFrame) -> str:
+    """Text that a spreadsheet would run gets an apostrophe before it."""
+    frame = without_lists(frame).fill_nan(None)
     titles = _inert(pl.Series(frame.columns))
     safe = pl.DataFrame(dict(zip(titles, map(_inert, frame), strict=True)))
     text = safe.write_csv(datetime_format="%Y-%m-%d %H:%M:%S")

@@ -3,7 +3,7 @@
 import os
 import secrets
 import shutil
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from os import PathLike
 from pathlib import Path
 
@@ -11,7 +11,7 @@ from penumbral.errors import InputError, Speller
 from penumbral.options.spelling import as_flag
 from penumbral.render.presentable import Presentable
 
-FORMATS = ("csv", "xlsx", "tex", "json", "html", "png", "svg", "pdf")
+FORMATS = ("csv", "xlsx", "tex", "json", "html", "png", "svg", "pdf", "groups")
 _MARKS_OF_OPEN_FILES = ("~${}", ".~lock.{}#")
 """What Excel and LibreOffice put beside a file while they have it open."""
 
@@ -38,6 +38,10 @@ def rendered(result: Presentable, kind: str, speller: Speller = as_flag) -> byte
             from penumbral.render.json_text import json_text
 
             return json_text(result).encode()
+        case "groups":
+            from penumbral.render.json_text import plain_json
+
+            return plain_json(result.saved_groups()).encode()
         case "html":
             from penumbral.render.report import report_html
 
@@ -48,10 +52,10 @@ def rendered(result: Presentable, kind: str, speller: Speller = as_flag) -> byte
             return figure_bytes(result, kind)
 
 
-def check_target(target: Path, inputs: Iterable[Path]) -> None:
+def check_target(target: Path, inputs: Iterable[Path], formats: Sequence[str] = FORMATS) -> None:
     """Refuse a file that cannot or must not be written."""
-    if _kind(target) not in FORMATS:
-        raise InputError(f"Cannot write {str(target)!r}: end its name in .{', .'.join(FORMATS)}.")
+    if _kind(target) not in formats:
+        raise InputError(f"Cannot write {str(target)!r}: end its name in .{', .'.join(formats)}.")
     if not target.parent.is_dir():
         raise InputError(f"Cannot write {str(target)!r}: create its folder first.")
     if not target.exists():
@@ -85,13 +89,18 @@ def save(result: Presentable, path: str | PathLike[str]) -> None:
     target = Path(path).expanduser()
     check_target(target, result.origin.paths)
     content = rendered(result, _kind(target))
-    target = target.resolve()
+    write_whole(path, lambda draft: draft.write_bytes(content))
+
+
+def write_whole(path: str | PathLike[str], write: Callable[[Path], object]) -> None:
+    """Have a draft written beside ``path``, which then takes its place."""
+    target = Path(path).expanduser().resolve()
     draft = target.with_name(f".penumbral-{secrets.token_hex(8)}")
     try:
         draft.touch(exist_ok=False)
         if target.exists():
             shutil.copymode(target, draft)
-        draft.write_bytes(content)
+        write(draft)
         draft.replace(target)
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(path)) from None

@@ -24,6 +24,10 @@ def json_text(result: Presentable) -> str:
         "notes": result.notes,
         "skipped": [{"name": entry.name, "reason": entry.reason} for entry in result.skipped],
     }
+    return plain_json(whole)
+
+
+def plain_json(whole: Mapping[str, Any]) -> str:
     return json.dumps(_plain(whole), allow_nan=False)
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 import polars as pl
 
-from penumbral.errors import Message
+from penumbral.errors import InputError, Message
 from penumbral.options.option import Job
 from penumbral.origin import Origin, Skipped
 from penumbral.render.document import Document, Table
@@ -48,6 +48,10 @@ class Presentable(ABC):
     @abstractmethod
     def sections(self) -> "list[Section]":
         """Return all the charts of the report."""
+
+    def saved_groups(self) -> dict[str, Any]:
+        """Return the JSON object of a .groups file."""
+        raise InputError("Only the groups that cluster finds can be saved as a .groups file.")
 
     def printed_tables(self) -> list[Table]:
         """Return the tables as a paper prints them, for LaTeX."""

@@ -27,7 +27,7 @@ class Result(Presentable):
         return main_chart(self)
 
     def save(self, path: str | PathLike[str]) -> None:
-        """Write the result as .csv, .xlsx, .tex, .json, .html, .png, .svg or .pdf."""
+        """Write the result as .csv, .xlsx, .tex, .json, .html, .png, .svg, .pdf or .groups."""
         save(self, path)
 
     def _repr_html_(self) -> str:

@@ -3,7 +3,7 @@
 import io
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import date
 from typing import Any
 
@@ -32,7 +32,10 @@ _HEADING = {"bold": True, "bg_color": "#E8EEF4", "bottom": 1}
 
 def workbook_bytes(result: Presentable, speller: Speller = as_flag) -> bytes:
     """Return a workbook: the result, its other tables, the settings, and a sheet for each step."""
-    tables = list(_tables(result, result.document(), speller))
+    return sheets_bytes(list(_tables(result, result.document(), speller)), speller)
+
+
+def sheets_bytes(tables: Sequence[Table], speller: Speller = as_flag) -> bytes:
     for table in tables:
         _check_fits(table)
     content = io.BytesIO()

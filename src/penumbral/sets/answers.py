@@ -1,18 +1,16 @@
 """Votes, ratings and choices as answers from a short list, which a group's centre can count."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from penumbral.arrays import Floats, Indices
+from penumbral.arrays import Floats, Indices, sums_by
 from penumbral.origin import Kind, Question
 from penumbral.sets.family import ABSTINENCE, MEMBERSHIP, NON_MEMBERSHIP, Family
-
-Codes = NDArray[np.int32]
-"""Items × questions: each answer's place among all the questionnaire's answers, or −1."""
+from penumbral.sets.sparse import KnownCells
 
 YES, NO, ABSTAIN = range(3)
 """The places of a vote's answers in its list."""
@@ -22,7 +20,7 @@ _MOST_LEVELS = 11
 _REPEATS = 3
 """Where no reader says what they are, pairs are ratings if the usual one occurs this often."""
 _BANDS = 7
-"""A measurement among ratings counts as the nearest of this many of its quantiles."""
+"""A degree or a measurement counts as the nearest of this many of its quantiles."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,15 +33,25 @@ class AnswerList:
     """The criteria that hold the question: one, or for a choice one an option."""
     cells: Floats
     """Answers × those criteria × parts."""
+    banded: bool = False
+    """The answers are bands of a degree or a measurement."""
 
-    def places(self, table: Floats) -> Indices:
-        """Return each item's nearest answer; −1 if it gave none, or an option not in the list."""
-        given = table[:, self.columns].reshape(len(table), -1)
-        answers = self.cells.reshape(len(self.cells), -1)
-        places = (given @ answers.T - np.square(answers).sum(axis=1) / 2).argmax(axis=1)
-        if self.kind is Kind.CHOICE:
-            return np.where((given == answers[places]).all(axis=1), places, -1)
-        return np.where(np.isnan(given[:, 0]), -1, places)
+
+@dataclass(frozen=True, eq=False)
+class Codes:
+    """The answers that were given, item by item."""
+
+    rows: Indices
+    answers: Indices
+    """Each one's place among all the questionnaire's answers."""
+    items: int
+
+    def where(self, kept: NDArray[np.bool_]) -> "Codes":
+        return Codes(self.rows[kept], self.answers[kept], self.items)
+
+    def by_item(self, values: Floats) -> Floats:
+        """Add up, for each item, the entries of ``values`` at its answers."""
+        return sums_by(self.rows, values[self.answers], self.items)
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,10 +62,43 @@ class Questionnaire:
     weights: Floats
     """One a question, with a mean of 1."""
 
-    def codes(self, table: Floats) -> Codes:
-        """Number the answers in a table of items × criteria × parts."""
-        places = np.array([question.places(table) for question in self.questions], np.int32).T
-        return np.where(places < 0, places, places + self.starts.astype(np.int32))
+    def codes(self, cells: KnownCells) -> Codes:
+        """Number each cell as the nearest answer. An option that is not in the list is unknown."""
+        points, numbers = self._by_criterion
+        nearness = [
+            np.einsum("cp,cp->c", cells.values, slot.take(cells.columns, axis=0))
+            - (np.square(slot).sum(axis=1) / 2)[cells.columns]
+            for slot in points
+        ]
+        answers = numbers[np.argmax(nearness, axis=0), cells.columns]
+        return Codes(cells.rows, answers, len(cells)).where(answers >= 0)
+
+    @cached_property
+    def _by_criterion(self) -> tuple[Floats, Indices]:
+        """The cells that each criterion can hold, and their answers, as slots × criteria.
+
+        An option's criterion has one cell, that of being chosen. Any other is nearer to zero.
+        """
+        slots = max(2 if each.kind is Kind.CHOICE else len(each.cells) for each in self.questions)
+        points = np.zeros((slots, len(self.held_by), self.questions[0].cells.shape[2]))
+        numbers = np.full(points.shape[:2], -1)
+        for question, start in zip(self.questions, self.starts, strict=True):
+            if question.kind is Kind.CHOICE:
+                answers, options = np.nonzero(question.cells[..., 0] > 0.5)
+                points[0, question.columns[options]] = question.cells[answers, options]
+                numbers[0, question.columns[options]] = start + answers
+            else:
+                answers = np.arange(slots) % len(question.cells)
+                points[:, question.columns[0]] = question.cells[answers, 0]
+                numbers[:, question.columns[0]] = start + answers
+        return points, numbers
+
+    @cached_property
+    def held_by(self) -> Indices:
+        """The question of each criterion."""
+        columns = [question.columns for question in self.questions]
+        questions = np.repeat(np.arange(len(columns)), [*map(len, columns)])
+        return questions[np.argsort(np.concatenate(columns))]
 
     @cached_property
     def asked(self) -> Indices:
@@ -83,40 +124,56 @@ class Questionnaire:
     @cached_property
     def levels(self) -> Floats:
         """The membership that each rating stands for; NaN for other answers."""
-        return np.concatenate(
-            [
-                question.cells[:, 0, 0] + (0 if question.kind is Kind.RATING else np.nan)
-                for question in self.questions
-            ]
-        )
+        rated = np.array([question.kind is Kind.RATING for question in self.questions])
+        firsts = np.concatenate([question.cells[:, 0, 0] for question in self.questions])
+        return np.where(rated[self.asked], firsts, np.nan)
+
+    @cached_property
+    def has_ratings(self) -> bool:
+        return not np.isnan(self.levels).all()
+
+    def mean_cells(self, shares: Floats) -> Floats:
+        """Return groups × criteria × parts, from answers × groups of shares."""
+        parts = self.questions[0].cells.shape[2]
+        cells = np.empty((shares.shape[1], len(self.held_by), parts))
+        by_question = np.split(shares / self.totals(shares), self.starts[1:])
+        for question, own in zip(self.questions, by_question, strict=True):
+            means = own.T @ question.cells.reshape(len(own), -1)
+            cells[:, question.columns] = means.reshape(len(cells), -1, parts)
+        return cells
 
     def totals(self, values: Floats) -> Floats:
         """Give each answer the sum of its question's ``values``, along the first axis."""
-        return np.add.reduceat(values, self.starts)[self.asked]
+        return np.add.reduceat(values, self.starts).take(self.asked, axis=0)
 
 
 def questionnaire_of(
-    table: Floats,
+    cells: KnownCells,
     family: Family,
     criteria: Sequence[str],
     record: Sequence[Question],
     weights: Floats,
-) -> Questionnaire | None:
-    """List the answers in a table, or return None if it is mostly degrees or measurements.
+) -> Questionnaire:
+    """List the answers in a table. Degrees and measurements are cut into bands.
 
     ``record`` is what the reader knew of the questions. Without it, the cells must tell.
     """
-    questions, listed = [], 0
+    positions, votes = cells.by_criterion(), vote_cells(family)[:, None]
+    others = np.bincount(cells.columns[~are_votes(cells.values, family)], minlength=len(criteria))
+    questions = []
     for kind, columns in _questions(criteria, record):
-        given = table[:, columns]
-        given = given[~np.isnan(given[..., 0]).any(axis=1)]
-        found = _answer_list(kind, columns, given, family)
-        listed += found is not None
-        questions.append(found or AnswerList(Kind.RATING, columns, _bands(given)))
-    if 2 * listed <= len(questions):
-        return None
-    shares = np.array([weights[question.columns].mean() for question in questions])
-    return Questionnaire(tuple(questions), shares / shares.mean())
+        own = positions[columns[0]]
+        if kind is Kind.CHOICE and len(own):
+            given = cells.on(columns)
+            options = given.take(np.flatnonzero(given.counts == len(columns))).dense()
+            questions.append(AnswerList(kind, columns, np.unique(options, axis=0)))
+        elif not len(own) or not (kind in (Kind.RATING, Kind.DEGREES) or others[columns[0]]):
+            questions += [AnswerList(Kind.VOTE, one, votes) for one in columns[:, None]]
+        else:
+            questions.append(_scale(kind, columns, cells.values[own]))
+    form = Questionnaire(tuple(questions), weights)
+    shares = np.bincount(form.held_by, weights) / np.bincount(form.held_by)
+    return replace(form, weights=shares / shares.mean())
 
 
 def vote_cells(family: Family) -> Floats:
@@ -126,9 +183,11 @@ def vote_cells(family: Family) -> Floats:
     )
 
 
-def are_votes(given: Floats, family: Family) -> bool:
-    """Say whether each of these known cells is a plain yes, no or abstention."""
-    return bool((given[:, None] == vote_cells(family)).all(axis=-1).any(axis=1).all())
+def are_votes(given: Floats, family: Family) -> NDArray[np.bool_]:
+    """Mark the known cells that are a plain yes, no or abstention."""
+    return np.any(
+        [np.logical_and.reduce([*(given == vote).T]) for vote in vote_cells(family)], axis=0
+    )
 
 
 def _questions(
@@ -145,23 +204,13 @@ def _questions(
         yield kind, np.array(found)
 
 
-def _answer_list(
-    kind: Kind | None, columns: Indices, given: Floats, family: Family
-) -> AnswerList | None:
-    if kind is Kind.CHOICE and len(given):
-        return AnswerList(kind, columns, np.unique(given, axis=0))
-    cells = given[:, 0]
-    if not len(given) or (kind not in (Kind.RATING, Kind.DEGREES) and are_votes(cells, family)):
-        return AnswerList(Kind.VOTE, columns[:1], vote_cells(family)[:, None])
-    levels, firsts = np.unique(cells[:, 0], return_index=True)
+def _scale(kind: Kind | None, columns: Indices, given: Floats) -> AnswerList:
+    levels, firsts = np.unique(given[:, 0], return_index=True)
     if kind is None:
-        pairs = cells.shape[1] > 1 and np.allclose(cells[:, 0] + cells[:, -1], 1)
-        kind = Kind.RATING if pairs and len(cells) >= _REPEATS * len(levels) else None
+        pairs = given.shape[1] > 1 and np.allclose(given[:, 0] + given[:, -1], 1)
+        kind = Kind.RATING if pairs and len(given) >= _REPEATS * len(levels) else None
     if kind is Kind.RATING and len(levels) <= _MOST_LEVELS:
-        return AnswerList(kind, columns, given[firsts])
-    return None
-
-
-def _bands(given: Floats) -> Floats:
+        return AnswerList(kind, columns, given[firsts, None])
     middles = (2 * np.arange(_BANDS) + 1) * len(given) // (2 * _BANDS)
-    return np.unique(given[np.argsort(given[:, 0, 0], kind="stable")[middles]], axis=0)
+    bands = np.unique(given[np.argsort(given[:, 0], kind="stable")[middles]], axis=0)
+    return AnswerList(Kind.RATING, columns, bands[:, None], banded=True)

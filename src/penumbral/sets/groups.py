@@ -1,18 +1,20 @@
 """Groups that were found once, in the form in which they place other items."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Protocol, TypeVar, runtime_checkable
 
 import numpy as np
+from numpy.typing import NDArray
 
-from penumbral.arrays import Floats
-from penumbral.errors import InputError, listed
+from penumbral.arrays import Floats, ratio, sums_by
+from penumbral.errors import InputError, listed, option
 from penumbral.origin import Origin
 from penumbral.sets.array import FuzzyArray
-from penumbral.sets.family import Family
+from penumbral.sets.family import MEMBERSHIP, NON_MEMBERSHIP, Family
 from penumbral.sets.means import Means
 from penumbral.sets.shares import Shares
+from penumbral.sets.sparse import KnownCells
 
 Encoded = TypeVar("Encoded")
 
@@ -23,10 +25,22 @@ _BLOCK_CELLS = 500_000
 class Step(Protocol[Encoded]):
     """The two halves of c-means. Memberships are groups × items, and centres a column a group."""
 
-    def encoded(self, table: Floats) -> Encoded: ...
+    def encoded(self, cells: KnownCells) -> Encoded: ...
     def sums(self, items: Encoded, memberships: Floats, item_weights: Floats, /) -> Floats: ...
     def centres(self, sums: Floats) -> Floats: ...
     def memberships(self, items: Encoded, centres: Floats, /) -> Floats: ...
+
+
+@dataclass(frozen=True, eq=False)
+class Wave:
+    """How the items that the groups were found in fell into them."""
+
+    sizes: Floats
+    shares: Floats
+    """With the items' weights."""
+    base: float
+    """The effective number of the items."""
+    weights_column: str | None
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -43,6 +57,9 @@ class Groups:
     """The centres, as ``step`` lays them out."""
     scheme: Mapping[str, Any] | None
     """How the table was read, for ``read_sets(scheme=…)``; None for an array built in memory."""
+    centred: tuple[str, ...] = ()
+    """The criteria on which each item's own level was taken out."""
+    wave: Wave | None = None
     origin: Origin = field(default_factory=Origin)
     """The file that the groups were read from."""
 
@@ -52,23 +69,68 @@ class Groups:
         cells = self.step.cells(self.values, len(self.criteria))
         return FuzzyArray(cells, self.family, self.names, self.criteria, self.origin)
 
-    def memberships(self, samples: FuzzyArray) -> Floats:
-        """Return samples × groups. Criteria meet by name, and an absent one is unanswered."""
+    def aligned(self, samples: FuzzyArray) -> FuzzyArray:
+        """Return the samples on the groups' criteria, with those that they lack unanswered."""
         if samples.family != self.family:
             samples = samples.as_family(self.family)
+        if samples.criteria == self.criteria:
+            return samples
         places = {criterion: place for place, criterion in enumerate(samples.criteria)}
         columns = np.array([places.get(criterion, -1) for criterion in self.criteria])
         if (columns < 0).all():
             raise InputError(
-                f"The samples have none of the groups' criteria, which are {listed(self.criteria)}."
+                f"The samples have none of the criteria of {option('patterns')}, which are "
+                f"{listed(self.criteria)}. Give their columns those names."
             )
+        cells = samples.cells.take(columns, axis=1)
+        cells[:, columns < 0] = np.nan
+        return replace(samples, cells=cells, criteria=self.criteria)
+
+    def as_grouped(self, samples: FuzzyArray) -> FuzzyArray:
+        """Also take out each sample's own level, if that was done to the groups' items."""
+        samples = self.aligned(samples)
+        if not self.centred:
+            return samples
+        cells = centred_rows(
+            self.family, np.isin(self.criteria, self.centred), KnownCells.of(samples.cells)
+        )
+        return replace(samples, cells=cells.dense())
+
+    def memberships(self, samples: FuzzyArray) -> Floats:
+        """Return samples × groups. Criteria meet by name, and an absent one is unanswered."""
+        cells, rows = self.as_grouped(samples).cells, _BLOCK_CELLS // len(self.criteria) + 1
+        blocks = (
+            KnownCells.of(cells[start : start + rows]) for start in range(0, len(cells), rows)
+        )
+        return np.concatenate([*map(self.placed, blocks)])
+
+    def placed(self, cells: KnownCells) -> Floats:
+        """Return the same for cells that are already as the groups' own were."""
         step: Step[Any] = self.step
-        rows, blocks = _BLOCK_CELLS // len(columns) + 1, []
-        for start in range(0, len(samples), rows):
-            table = samples.cells[start : start + rows, columns]
-            table[:, columns < 0] = np.nan
-            blocks.append(step.memberships(step.encoded(table), self.values).T)
-        return np.concatenate(blocks)
+        return step.memberships(step.encoded(cells), self.values).T
+
+
+def centred_rows(
+    family: Family,
+    rated: NDArray[np.bool_],
+    cells: KnownCells,
+    visible: NDArray[np.bool_] | bool = True,
+) -> KnownCells:
+    """Move each item's answers on the ``rated`` criteria to a mean at the scale's middle.
+
+    The mean is that of the ``visible`` cells.
+    """
+    own = rated[cells.columns]
+    rows, memberships, counted = cells.rows[own], cells.values[own, 0], (own & visible)[own]
+    sums, counts = (sums_by(rows, x * counted, len(cells)) for x in (memberships, 1.0))
+    levels = ratio(sums, counts, 0.5)
+    # Rounded, so that the order of the columns does not show in the last digit.
+    moved = (0.5 + memberships - levels[rows]).round(9).clip(0, 1)
+    values = cells.values.copy()
+    values[own] = np.outer(moved, family.marks(MEMBERSHIP)) + np.outer(
+        1 - moved, family.marks(NON_MEMBERSHIP)
+    )
+    return replace(cells, values=values)
 
 
 @runtime_checkable

@@ -6,15 +6,19 @@ and a row for each coordinate of each criterion.
 """
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from penumbral.arrays import Floats, Indices, ratio
 from penumbral.sets import operations
 from penumbral.sets.family import Family
+from penumbral.sets.sparse import KnownCells
 
 USUAL_FUZZINESS = 2.0
 """The power m of memberships that nearly all uses of fuzzy c-means take."""
+_SPARSE = 0.1
+"""Below this share of known cells, sparse matrices are the quicker."""
 _TOUCHING = 1e-15
 """An item at this squared distance from a centre, for each unit of weight, lies on it."""
 
@@ -23,9 +27,9 @@ _TOUCHING = 1e-15
 class Coordinates:
     """Items' coordinates, ready for the step."""
 
-    values: Floats
-    """Items × (criteria · parts), with 0 where the cell is unknown."""
-    known: Floats
+    values: Any
+    """Items × (criteria · parts), with 0 where the cell is unknown. Sparse where most are."""
+    known: Any
     """Items × criteria, as 1 and 0."""
 
 
@@ -39,11 +43,20 @@ class Means:
     owners: Indices | None = None
     """The group of each centre, in rising order, where groups such as rings need several."""
 
-    def encoded(self, table: Floats) -> Coordinates:
-        """Prepare cells of items × criteria × parts."""
-        values = np.nan_to_num(operations.coordinates(table, self.family, False))
+    def encoded(self, cells: KnownCells) -> Coordinates:
+        items, criteria = cells.shape
+        if len(cells.rows) >= _SPARSE * items * criteria:
+            table = cells.dense()
+            values = np.fmax(operations.coordinates(table, self.family, False), 0)
+            return Coordinates(values.reshape(items, -1), 1.0 * ~np.isnan(table[..., 0]))
+        from scipy.sparse import csr_array
+
+        values, starts = operations.coordinates(cells.values, self.family, False), cells.counts
+        parts, starts = values.shape[1], np.append(0, starts.cumsum())
+        columns = (cells.columns[:, None] * parts + np.arange(parts)).ravel()
         return Coordinates(
-            values.reshape(len(table), -1), (~np.isnan(table[..., 0])).astype(np.float64)
+            csr_array((values.ravel(), columns, starts * parts), (items, criteria * parts)),
+            csr_array((np.ones(len(values)), cells.columns, starts), cells.shape),
         )
 
     def sums(self, points: Coordinates, memberships: Floats, item_weights: Floats) -> Floats:
@@ -63,7 +76,7 @@ class Means:
         weights = np.repeat(self.weights, len(self.family.parts))
         weighted = centres * weights[:, None]
         theirs = (weighted * centres).reshape(len(self.weights), -1, centres.shape[1]).sum(axis=1)
-        own = np.square(points.values) @ weights
+        own = points.values**2 @ weights
         return weighted.T @ points.values.T, own, theirs.T @ points.known.T
 
     def memberships(self, points: Coordinates, centres: Floats) -> Floats:

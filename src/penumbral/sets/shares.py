@@ -15,8 +15,9 @@ from typing import Any, Self
 
 import numpy as np
 
-from penumbral.arrays import Floats, Indices, ratio
+from penumbral.arrays import Floats, Indices, ratio, sums_by
 from penumbral.sets.answers import ABSTAIN, NO, YES, Codes, Questionnaire
+from penumbral.sets.sparse import KnownCells
 
 _PRIOR_ANSWERS = 3.0
 """A group's shares are shrunk toward the question's overall shares by this many answers."""
@@ -40,7 +41,6 @@ _RAREST = 1e-9
 class Indicators:
     """Items' answers, ready for the step."""
 
-    codes: Codes
     habits: Indices
     matrix: Any
     """Sparse, items × (habits · answers): 1 under each answer, in the block of the item's habit."""
@@ -63,24 +63,22 @@ class Shares:
     @classmethod
     def of(cls, questionnaire: Questionnaire, codes: Codes, item_weights: Floats) -> Self:
         """Take the overall shares from these answers, and see whether items have habits."""
-        items, questions = np.nonzero(codes >= 0)
-        counts = np.bincount(codes[items, questions], item_weights[items], len(questionnaire.asked))
-        usual = _overall_shares(questionnaire, counts.astype(np.float64))
+        counts = sums_by(codes.answers, item_weights[codes.rows], len(questionnaire.asked))
+        usual = _overall_shares(questionnaire, counts)
         habitual = _have_habits(questionnaire, usual, codes)
         return cls(questionnaire, usual, habitual, _HABITUAL_WEIGHT if habitual else 1.0)
 
-    def encoded(self, table: Floats) -> Indicators:
-        """Prepare cells of items × criteria × parts."""
-        return self.answers(self.questionnaire.codes(table))
+    def encoded(self, cells: KnownCells) -> Indicators:
+        return self.answers(self.questionnaire.codes(cells))
 
     def answers(self, codes: Codes) -> Indicators:
         from scipy.sparse import csr_array
 
-        habits, known = self._habits_of(codes), codes >= 0
-        columns = (codes + (habits * len(self.usual)).astype(np.int32)[:, None])[known]
-        starts = np.append(0, known.sum(axis=1).cumsum()).astype(np.int32)
-        shape = len(codes), len(self._habits) * len(self.usual)
-        return Indicators(codes, habits, csr_array((np.ones(len(columns)), columns, starts), shape))
+        habits = self._habits_of(codes)
+        columns = (codes.answers + habits[codes.rows] * len(self.usual)).astype(np.int32)
+        starts = np.searchsorted(codes.rows, np.arange(codes.items + 1)).astype(np.int32)
+        shape = codes.items, len(self._habits) * len(self.usual)
+        return Indicators(habits, csr_array((np.ones(len(columns)), columns, starts), shape))
 
     def sums(
         self, answers: Indicators, memberships: Floats, item_weights: Floats | float
@@ -90,33 +88,31 @@ class Shares:
         return np.vstack([answers.matrix.T @ counted.T, counted.sum(axis=1)])
 
     def centres(self, sums: Floats) -> Floats:
-        form, usual = self.questionnaire, self.usual[:, None]
-        by_habit = sums[:-1].reshape(len(self._habits), len(usual), -1)
-        counts = by_habit.sum(axis=0) * form.taking_sides[:, None]
-        counts += (_PRIOR_ANSWERS * usual) * form.taking_sides[:, None]
-        if not np.isnan(form.levels).all():
-            counts += _bells(form, counts)
-        shares = counts / form.totals(counts)
-        shares[form.votes + ABSTAIN] = self._abstaining(by_habit)
-        return np.maximum(np.vstack([shares, sums[-1]]), _RAREST)
+        form, (pooling, prior, totals, totals_of) = self.questionnaire, self._pooling
+        counts = pooling @ sums
+        counts += prior
+        if form.has_ratings:
+            counts[: len(self.usual)] += _bells(form, counts[: len(self.usual)])
+        centres = counts[: len(totals_of)] / (totals @ counts).take(totals_of, axis=0)
+        centres[-1] = sums[-1]
+        return np.maximum(centres, _RAREST, out=centres)
 
-    def log_chances(self, centres: Floats, abstention_weight: float = 1.0) -> Floats:
-        """Return the logarithm of each answer's chance, as habits × answers × groups."""
-        votes = self.questionnaire.votes
-        table = np.repeat(np.log(centres[None, :-1]), len(self._habits), axis=0)
-        odds = _odds(centres[votes + ABSTAIN])
-        siding = -abstention_weight * np.log1p(self._habits[:, None, None] * odds)
-        table[:, votes + YES] += siding
-        table[:, votes + NO] += siding
-        log_odds = np.log(self._habits)[:, None, None] + np.log(odds)
-        table[:, votes + ABSTAIN] = siding + abstention_weight * log_odds
-        return table
+    def abstaining(self, centres: Floats, habits: Indices, abstentions: Indices) -> Floats:
+        """Return, for pairs of a habit and a vote's abstention, its chance in each group."""
+        odds = self._habits[habits, None] * _odds(centres[abstentions])
+        return odds / (1 + odds)
 
     def log_fits(self, answers: Indicators, centres: Floats) -> Floats:
-        """Return the logarithm of each group's size times its chance of each item's answers."""
-        table = self.log_chances(centres, self.abstention_weight)
-        table *= self.questionnaire.weights[self.questionnaire.asked, None]
-        fits = np.ascontiguousarray((answers.matrix @ table.reshape(-1, table.shape[2])).T)
+        """Return the logarithm of each group's size times its chance of each item's answers.
+
+        A factor that is the same for every group is left out.
+        """
+        odds = _odds(centres.take(self.questionnaire.votes + ABSTAIN, axis=0))
+        factors = np.concatenate(
+            [centres[:-1], odds, *(1 + habit * odds for habit in self._habits)]
+        )
+        table = self._powers @ np.log(factors, out=factors)
+        fits = np.ascontiguousarray((answers.matrix @ table).T)
         if self.full_answers < math.inf:
             given = np.diff(answers.matrix.indptr)
             fits *= np.sqrt(self.full_answers / np.maximum(given, self.full_answers))
@@ -132,12 +128,7 @@ class Shares:
         form, shares = self.questionnaire, centres[:-1].copy()
         for side in (YES, NO):
             shares[form.votes + side] *= 1 - shares[form.votes + ABSTAIN]
-        cells = np.full((shares.shape[1], criteria, form.questions[0].cells.shape[2]), np.nan)
-        for question, own in zip(form.questions, np.split(shares, form.starts[1:]), strict=True):
-            cells[:, question.columns] = np.tensordot(
-                own.T / own.sum(0)[:, None], question.cells, 1
-            )
-        return cells
+        return form.mean_cells(shares)
 
     @cached_property
     def _habits(self) -> Floats:
@@ -145,23 +136,77 @@ class Shares:
 
     def _habits_of(self, codes: Codes) -> Indices:
         if not self.habitual:
-            return np.zeros(len(codes), dtype=np.intp)
-        abstained, cast, rates = _abstentions(self.questionnaire, self.usual, codes)
+            return np.zeros(codes.items, dtype=np.intp)
+        abstains, rates = _abstentions(self.questionnaire, self.usual)
+        cast, mean = codes.by_item(np.sign(rates)), rates[rates > 0].mean()
         own, ordinary = (
-            (count + _HABIT_ANSWERS * rates.mean()) / (cast.sum(axis=1) + _HABIT_ANSWERS)
-            for count in (abstained.sum(axis=1), cast @ rates)
+            (codes.by_item(each) + _HABIT_ANSWERS * mean) / (cast + _HABIT_ANSWERS)
+            for each in (abstains, rates)
         )
         return np.searchsorted(np.sqrt(_HABITS[1:] * _HABITS[:-1]), _odds(own) / _odds(ordinary))
 
-    def _abstaining(self, by_habit: Floats) -> Floats:
-        """Pool each habit's odds of abstaining, as Mantel and Haenszel pool odds ratios."""
-        votes, habits = self.questionnaire.votes, self._habits[:, None, None]
-        usual = self.usual[votes + ABSTAIN, None]
-        trust = 1 / (1 - usual + habits * usual)
-        sided = by_habit[:, votes + YES] + by_habit[:, votes + NO]
-        above = (trust * by_habit[:, votes + ABSTAIN]).sum(axis=0) + _PRIOR_ANSWERS * usual
-        below = (trust * habits * sided).sum(axis=0) + _PRIOR_ANSWERS * (1 - usual)
-        return above / (above + below)
+    # Both halves of the step run thousands of times, on tables that grow with the questions. As
+    # sparse matrices, they take a few passes where indexing takes dozens.
+
+    @cached_property
+    def _pooling(self) -> tuple[Any, Floats, Any, Indices]:
+        """How sums become counts, what the prior adds, and how counts add up to each one's total.
+
+        The counts are the answers', and then for each vote that of taking a side. Abstaining and
+        taking a side are pooled over the habits as Mantel and Haenszel pool odds ratios.
+        """
+        form, answers = self.questionnaire, np.arange(len(self.usual))
+        votes, habits, sided = form.votes, self._habits[:, None], form.taking_sides
+        usual, siding = self.usual[votes + ABSTAIN], len(answers) + 1 + np.arange(len(votes))
+        trust, blocks = 1 / (1 - usual + habits * usual), self._blocks
+        pooling = _sparse(
+            (len(answers) + 1 + len(votes), blocks.size * len(answers) + 1),
+            (answers[sided], blocks + answers[sided], 1.0),
+            (votes + ABSTAIN, blocks + votes + ABSTAIN, trust),
+            *((siding, blocks + votes + side, trust * habits) for side in (YES, NO)),
+        )
+        prior = _PRIOR_ANSWERS * np.concatenate([self.usual, [1], 1 - usual])[:, None]
+        totals_of = np.append(form.asked, 0)
+        totals_of[votes + ABSTAIN] = len(form.questions) + np.arange(len(votes))
+        totals = _sparse(
+            (len(form.questions) + len(votes), len(prior)),
+            (totals_of[:-1], answers, 1.0),
+            (totals_of[votes + ABSTAIN], siding, 1.0),
+        )
+        return pooling, prior, totals, totals_of
+
+    @cached_property
+    def _powers(self) -> Any:
+        """The power of each factor in the chance of each answer, for each habit h.
+
+        The factors are the shares, each vote's odds o of abstaining, and 1 + h·o. A side's chance
+        is its share ÷ (1 + h·o), and an abstention's is in proportion to o ÷ (1 + h·o).
+        """
+        form, answers = self.questionnaire, np.arange(len(self.usual))
+        votes, sided, blocks = form.votes, form.taking_sides, self._blocks
+        weights = form.weights[form.asked]
+        odds, abstaining = len(answers) + np.arange(len(votes)), self.abstention_weight * weights
+        by_habit = odds + len(votes) * np.arange(1, blocks.size + 1)[:, None]
+        return _sparse(
+            (blocks.size * len(answers), len(answers) + (blocks.size + 1) * len(votes)),
+            (blocks + answers[sided], answers[sided], weights[sided]),
+            (blocks + votes + ABSTAIN, odds, abstaining[votes]),
+            *((blocks + votes + each, by_habit, -abstaining[votes]) for each in (YES, NO, ABSTAIN)),
+        )
+
+    @property
+    def _blocks(self) -> Indices:
+        """Where each habit's answers start, as a column."""
+        return len(self.usual) * np.arange(len(self._habits))[:, None]
+
+
+def _sparse(shape: tuple[int, int], *entries: tuple[Indices, Indices, Floats | float]) -> Any:
+    """Return the matrix with these rows, columns and values, which broadcast against each other."""
+    from scipy.sparse import csr_array
+
+    flat = ([each.ravel() for each in np.broadcast_arrays(*entry)] for entry in entries)
+    rows, columns, values = map(np.concatenate, zip(*flat, strict=True))
+    return csr_array((values, (rows.astype(np.int32), columns.astype(np.int32))), shape)
 
 
 def normalised(log_fits: Floats) -> tuple[Floats, Floats]:
@@ -190,19 +235,21 @@ def _overall_shares(form: Questionnaire, counts: Floats) -> Floats:
     return shares
 
 
-def _abstentions(form: Questionnaire, usual: Floats, codes: Codes) -> tuple[Floats, Floats, Floats]:
-    """Mark items × votes where they abstained and where they voted at all; add each vote's rate."""
-    votes, places = codes[:, form.asked[form.votes]], form.votes + ABSTAIN
-    return (votes == places).astype(float), (votes >= 0).astype(float), usual[places]
+def _abstentions(form: Questionnaire, usual: Floats) -> tuple[Floats, Floats]:
+    """Mark the answers that are abstentions, and give each answer its vote's rate of them."""
+    abstains = (~form.taking_sides).astype(np.float64)
+    return abstains, form.totals(abstains * usual)
 
 
 def _have_habits(form: Questionnaire, usual: Floats, codes: Codes) -> bool:
     """A habit shows even on the votes on which few abstain. A bloc's abstentions do not."""
-    abstained, cast, rates = _abstentions(form, usual, codes)
-    by_rate, counts = np.argsort(rates, kind="stable"), cast.sum(axis=0)
-    half = by_rate[np.cumsum(counts[by_rate]) <= counts.sum() / 2]
-    surplus = abstained[:, half].sum(axis=1) - cast[:, half] @ rates[half]
-    return bool(surplus @ surplus > _HABITUAL * (counts * rates * (1 - rates))[half].sum())
+    abstains, rates = _abstentions(form, usual)
+    counts = np.bincount(codes.answers, minlength=len(usual)) * (rates > 0)
+    by_rate, half = np.argsort(rates, kind="stable"), np.zeros(len(usual))
+    half[by_rate] = np.cumsum(counts[by_rate]) <= counts.sum() / 2
+    half = 1.0 * (form.totals(1 - half) == 0)
+    surplus = codes.by_item((abstains - rates) * half)
+    return bool(surplus @ surplus > _HABITUAL * (counts * rates * (1 - rates)) @ half)
 
 
 def _bells(form: Questionnaire, counts: Floats) -> Floats:

@@ -1,4 +1,4 @@
-"""Groups in the JSON that ``cluster`` writes. Every later release must open format 1.
+"""Groups as ``cluster`` saves them, alone or in its JSON. Every later release must open format 1.
 
 docs/method-groups.md describes the keys.
 """
@@ -7,6 +7,7 @@ import json
 import math
 import os
 from collections.abc import Mapping
+from dataclasses import asdict
 from typing import Any
 
 import numpy as np
@@ -16,23 +17,30 @@ from penumbral.errors import InputError, option
 from penumbral.origin import Kind, Origin
 from penumbral.sets.answers import AnswerList, Questionnaire
 from penumbral.sets.family import Family
-from penumbral.sets.groups import Groups
+from penumbral.sets.groups import Groups, Wave
 from penumbral.sets.means import Means
 from penumbral.sets.shares import Shares
 from penumbral.tables.source import File, Upload, load
 
-FORMAT = 1
-"""The number in the files that this release writes, and the highest that it reads."""
+_FORMAT, _CENTRED_FORMAT = 1, 2
+"""Centred groups have a number of their own, since a reader of format 1 would misplace samples."""
 
 
 def is_saved_groups(source: object) -> bool:
-    """Say whether ``source`` is a file whose name ends in .json."""
+    """Say whether ``source`` is a file whose name ends in .groups or .json."""
     name = source.name if isinstance(source, Upload) else source
-    return isinstance(name, str | os.PathLike) and os.fspath(name).lower().endswith(".json")
+    return isinstance(name, str | os.PathLike) and os.fspath(name).lower().endswith(
+        (".groups", ".json")
+    )
 
 
-def groups_record(groups: Groups) -> dict[str, Any]:
-    """Return the value of the key ``patterns``."""
+def groups_record(groups: Groups | None) -> dict[str, Any]:
+    """Return the keys ``format`` and ``patterns``."""
+    number = _CENTRED_FORMAT if groups and groups.centred else _FORMAT
+    return {"format": number, "patterns": groups and _patterns_record(groups)}
+
+
+def _patterns_record(groups: Groups) -> dict[str, Any]:
     step = groups.step
     return {
         "names": groups.names,
@@ -42,6 +50,8 @@ def groups_record(groups: Groups) -> dict[str, Any]:
         "weights": groups.weights,
         "reading": groups.scheme,
         "centres": groups.values.T,
+        "centred": groups.centred,
+        "wave": groups.wave and asdict(groups.wave),
         **({"shares": _shares_record(step)} if isinstance(step, Shares) else {}),
         **({"means": _means_record(step)} if isinstance(step, Means) else {}),
     }
@@ -50,17 +60,19 @@ def groups_record(groups: Groups) -> dict[str, Any]:
 def read_groups(file: File) -> Groups:
     """Read the groups that ``cluster`` saved as JSON."""
     content, origin = load(file)
-    again = f"Save the groups with cluster, as a .json file, and give that as {option('patterns')}."
+    again = (
+        f"Save the groups with cluster, as a .groups file, and give that as {option('patterns')}."
+    )
     try:
         whole = json.loads(content)
     except (ValueError, RecursionError):
         raise InputError(f"{origin.name} is not JSON, or is cut short. {again}") from None
     if not isinstance(whole, dict) or "format" not in whole or "patterns" not in whole:
         raise InputError(f"{origin.name} holds no saved groups. {again}")
-    if whole["format"] != FORMAT:
+    if whole["format"] not in (_FORMAT, _CENTRED_FORMAT):
         raise InputError(
-            f"{origin.name} has format {whole['format']!r}, and this release reads format "
-            f"{FORMAT}. Upgrade Penumbral."
+            f"{origin.name} has format {whole['format']!r}, and this release reads up to "
+            f"format {_CENTRED_FORMAT}. Upgrade Penumbral."
         )
     if whole["patterns"] is None:
         raise InputError(
@@ -68,7 +80,7 @@ def read_groups(file: File) -> Groups:
             "many to save. Group the judgements themselves, into fewer groups."
         )
     try:
-        return _checked(_groups(whole["patterns"], origin))
+        return _checked(_groups({"wave": _wave_in_result(whole)} | whole["patterns"], origin))
     except (LookupError, TypeError, ValueError, AttributeError):
         raise InputError(f"The groups in {origin.name} are damaged. {again}") from None
 
@@ -91,6 +103,23 @@ def _means_record(step: Means) -> dict[str, Any]:
     return {"fuzziness": step.fuzziness, "owners": step.owners}
 
 
+def _wave_in_result(whole: Mapping[str, Any]) -> dict[str, Any] | None:
+    """The first files of format 1 have it only in the result around the patterns."""
+    if "groups" not in whole:
+        return None
+    sizes, shares = ([group[key] for group in whole["groups"]] for key in ("size", "share"))
+    column = whole.get("settings", {}).get("item_weights")
+    return {"sizes": sizes, "shares": shares, "base": sum(sizes), "weights_column": column}
+
+
+def _wave(record: Mapping[str, Any], groups: int) -> Wave:
+    sizes, shares = _numbers([record["sizes"], record["shares"]]).reshape(2, groups)
+    if not sizes.any() or not record["base"] > 0:
+        raise ValueError("base")
+    column = record["weights_column"]
+    return Wave(sizes, shares, float(record["base"]), column and str(column))
+
+
 def _groups(record: Mapping[str, Any], origin: Origin) -> Groups:
     family, weights = Family.named(record["family"], record["q"]), _numbers(record["weights"])
     return Groups(
@@ -103,6 +132,8 @@ def _groups(record: Mapping[str, Any], origin: Origin) -> Groups:
         else _means(record["means"], family, weights),
         values=_numbers(record["centres"]).T,
         scheme=record["reading"] and dict(record["reading"]),
+        centred=tuple(map(str, record.get("centred", ()))),
+        wave=record["wave"] and _wave(record["wave"], len(record["names"])),
         origin=origin,
     )
 

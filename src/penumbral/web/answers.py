@@ -6,6 +6,8 @@ from dataclasses import replace
 from typing import Any
 
 from penumbral.clustering import job as cluster_job
+from penumbral.clustering.joined import joined_table
+from penumbral.clustering.record import Clustering
 from penumbral.decision.rank import job as rank_job
 from penumbral.decision.rank.directions import suggested_directions
 from penumbral.decision.recognise import job as recognise_job
@@ -97,3 +99,12 @@ def result_as(kind: str) -> Work:
         return {"content": base64.b64encode(rendered(result, kind, as_field)).decode()}
 
     return work
+
+
+def joined_workbook(request: JobRequest, progress: Progress) -> Answer:
+    """Return the whole file with each row's group."""
+    result = run_job(request.job, request.data, request.options(), progress)
+    if not isinstance(result, Clustering):
+        raise InputError("Only groups can be joined to the file. Find groups first.")
+    content = joined_table(result, request.data).content("xlsx")
+    return {"content": base64.b64encode(content).decode()}

@@ -13,7 +13,7 @@ from starlette.routing import Route
 
 from penumbral import examples, limits
 from penumbral.render.export import FORMATS
-from penumbral.web.answers import Work, preview, result_as
+from penumbral.web.answers import Work, joined_workbook, preview, result_as
 from penumbral.web.form import job_forms
 from penumbral.web.guard import LocalOnly
 from penumbral.web.request import BODY_BYTES, TOO_LARGE
@@ -64,6 +64,7 @@ def create_app() -> Starlette:
     ]
     routes = [
         Route("/", _page),
+        Route("/result.joined.xlsx", _answering(joined_workbook), methods=["POST"]),
         Route("/preview", _answering(preview), methods=["POST"]),
         *(
             Route(f"/result.{kind}", _answering(result_as(kind)), methods=["POST"])

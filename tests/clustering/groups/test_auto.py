@@ -152,11 +152,11 @@ def test_shuffled_columns_have_no_real_groups_but_split_when_asked(motions):
     assert "no real groups" in forced.reasons[0]
 
 
-def test_one_trait_shared_by_all_criteria_gives_overlapping_groups():
+def test_one_trait_shared_by_all_criteria_is_a_continuum():
     random = np.random.default_rng(0)
     result = cluster(measured(random.normal(size=(500, 1)) + random.normal(size=(500, 10))))
-    assert (result.n_clusters, result.evidence.verdict) == (2, "overlapping")
-    assert "one continuous range" in result.reasons[0]
+    assert (result.n_clusters, result.evidence.verdict) == (2, "continuum")
+    assert "stretches of one range" in result.reasons[0]
 
 
 def test_a_minority_with_few_answers_is_not_pulled_into_the_majority():
@@ -227,8 +227,10 @@ def test_identical_items_are_one_group(method, items):
     assert (result.fit.own == 1).all()
 
 
-def test_two_kinds_of_item_are_two_groups_on_a_single_criterion():
-    assert cluster(voted(np.repeat([[1.0], [-1.0]], [30, 20], axis=0))).n_clusters == 2
+@pytest.mark.parametrize(("criteria", "count"), [(1, 1), (2, 2)])
+def test_two_kinds_of_item_are_groups_unless_one_vote_is_all_that_parts_them(criteria, count):
+    votes = np.repeat([[1.0] * criteria, [-1.0] * criteria], [30, 20], axis=0)
+    assert cluster(voted(votes)).n_clusters == count
 
 
 @pytest.mark.parametrize(

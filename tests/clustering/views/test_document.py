@@ -46,6 +46,8 @@ def test_the_steps_show_the_papers_tables(laptops):
         "Closure: M⁴ = M⁸",
     ]
     assert titled(steps, "Composition M⁴").caption.startswith("M⁴ is an equivalence")
+    assert "Δ(Y, Z) / √(E(Y) · E(Z))" in titled(steps, "Coefficient").caption
+    assert "min(M²(j, l), M²(l, k))" in titled(steps, "Composition M⁴").caption
     cut = titled(steps, "α-cut for α in (0.8960, 0.9168]").frame[:, 1:].rows()
     assert cut == [(1, 0, 0, 0), (0, 1, 0, 1), (0, 0, 1, 0), (0, 1, 0, 1)]
 
@@ -69,10 +71,10 @@ def test_steps_of_another_linkage_end_with_its_merges():
 
 
 def test_the_cross_table_counts_each_label_and_blanks():
-    result = cluster(INPUTS / "sets_ties.csv", compare=["x", "y", "x", None, "y"])
+    result = cluster(INPUTS / "sets_ties.csv", compare=["x", "x", "x", None, "y"])
     table = titled(result.document().tables, "Groups against")
-    assert table.titles == ["group", "(blank)", "x", "y"]
-    assert table.frame.rows() == [("1", 0, 2, 1), ("2", 1, 0, 1)]
+    assert table.titles == ["group", "(blank)", "x"]
+    assert table.frame.rows() == [("1", 0, 2), ("2", 1, 1)]
 
 
 def test_no_real_groups_is_the_first_thing_said():
@@ -90,7 +92,7 @@ def test_names_come_back_as_typed():
 def test_a_group_is_described_in_plain_sentences():
     votes = np.array([[1.0, 1.0, -1.0]] * 3 + [[-1.0, -1.0, 0.0]] * 2)
     assert cluster(voted(votes)).document().summary[1] == (
-        "Group 1 has 3 items (60%): 1, 2 and 3. Compared with the rest, it has more yes votes "
+        "Group 1 has 3 items (60%). Compared with the rest, it has more yes votes "
         "on “1” (100% against 0%) and “2” (100% against 0%) and more no votes on “3” (100% against "
         "0%)."
     )

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from penumbral.arrays import Floats
 from penumbral.clustering.description.profiles import Profiles
 from penumbral.origin import Kind
+from penumbral.sets.surveys import wilson_interval
 
 _STANDARD_ERRORS = 1.28
 """A majority or a gap must hold by this many standard errors, which chance gives once in ten."""
@@ -25,6 +25,8 @@ class Statement:
     """The share that said yes, or rated above the middle of the scale."""
     rejection: tuple[float, ...]
     answers: tuple[int, ...]
+    ends: tuple[str, str] | None
+    """Where a scale's direction is not known: the ends of ``rejection`` and of ``support``."""
 
 
 @dataclass(frozen=True)
@@ -41,12 +43,12 @@ def consensus_of(profiles: Profiles) -> Consensus:
     states = np.array([kind in (Kind.VOTE, Kind.RATING, Kind.DEGREES) for kind in profiles.kinds])
     support, rejection = np.nan_to_num(profiles.support), np.nan_to_num(profiles.rejection)
     majorities = [
-        _wilson_lower(share, profiles.answers).min(axis=0) for share in (support, rejection)
+        _wilson_lower(share, profiles.bases).min(axis=0) for share in (support, rejection)
     ]
     net = (1 + support - rejection) / 2
     gaps = (
-        _wilson_lower(net, profiles.answers).max(axis=0)
-        + _wilson_lower(1 - net, profiles.answers).max(0)
+        _wilson_lower(net, profiles.bases).max(axis=0)
+        + _wilson_lower(1 - net, profiles.bases).max(0)
         - 1
     )
 
@@ -59,13 +61,15 @@ def consensus_of(profiles: Profiles) -> Consensus:
     return Consensus(supported, rejected, above(gaps, _DIVIDING_GAP)[:_MOST_DIVISIVE])
 
 
-def _wilson_lower(shares: Floats, answers: NDArray[np.int64]) -> Floats:
-    """Return the lower end of Wilson's interval, so that a few answers claim little."""
-    z, count = _STANDARD_ERRORS, answers.astype(np.float64)
-    spread = z * np.sqrt(np.maximum(count * shares * (1 - shares), 0) + z**2 / 4)
-    return (count * shares + z**2 / 2 - spread) / (count + z**2)
+def _wilson_lower(shares: Floats, bases: Floats) -> Floats:
+    """A few answers claim little."""
+    return wilson_interval(shares, bases, _STANDARD_ERRORS)[0]
 
 
 def _statement(profiles: Profiles, column: int) -> Statement:
-    figures = (profiles.support, profiles.rejection, profiles.answers)
-    return Statement(profiles.criteria[column], *(tuple(f[:, column].tolist()) for f in figures))
+    support, rejection, answers = (
+        tuple(figure[:, column].tolist())
+        for figure in (profiles.support, profiles.rejection, profiles.answers)
+    )
+    criterion = profiles.criteria[column]
+    return Statement(criterion, support, rejection, answers, profiles.ends.get(criterion))

@@ -6,17 +6,19 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from penumbral.arrays import Floats, Indices, ratio
+from penumbral.arrays import Floats, Indices, ratio, sums_by
 from penumbral.clustering.hierarchy import with_noise
 from penumbral.clustering.source import Judgements
-from penumbral.clustering.space import group_sums, weighed_counts
 from penumbral.origin import Kind
-from penumbral.sets.answers import vote_cells
+from penumbral.sets.answers import are_votes
 from penumbral.sets.array import FuzzyArray
 from penumbral.sets.family import ABSTINENCE, MEMBERSHIP, NON_MEMBERSHIP, Family
+from penumbral.sets.sparse import KnownCells
 
 GROUPS_DESCRIBED = 1_000
 """Only this many of the largest groups get a profile."""
+_BATTERY = 3
+"""With fewer ratings, nothing is left of them once their level is taken out."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -41,18 +43,33 @@ class Profiles:
     rejection: Floats
     """The same for ν."""
     answers: NDArray[np.int64]
+    bases: Floats
+    """The effective number of those, which unequal weights make lower."""
+    ends: dict[str, tuple[str, str]]
+    """The lowest and the highest answer of each scale whose direction is not known."""
     contrast: Floats
     r"""The weighted sum of squares between the group and the others,
     :math:`w_k \, n n' / (n + n') \, \|mean - mean'\|^2`. A few answers make little of it."""
+
+    @property
+    def level_share(self) -> float:
+        """How much of the groups' differences is a rise or a fall of all their ratings alike."""
+        rated = np.array([kind is Kind.RATING for kind in self.kinds])
+        if rated.sum() < _BATTERY:
+            return 0.0
+        leaning, counts = np.nan_to_num(self.leaning), self.answers
+        gaps = leaning - ratio((leaning * counts).sum(axis=0), counts.sum(axis=0))
+        totals, answers = ((each[:, rated]).sum(axis=1) for each in (gaps * counts, counts))
+        return float(ratio(totals**2, answers).sum() / ((gaps**2 * counts).sum() or 1))
 
 
 def group_profiles(table: Judgements, labels: Indices, item_weights: Floats) -> Profiles:
     groups = min(int(labels.max()) + 1, GROUPS_DESCRIBED)
     labels = np.minimum(labels, groups)
     sums = table.cells.total(partial(_sums, table.family, groups + 1), labels, item_weights)
-    (answers, plain_votes, counts, support, rejection), cells = (
-        sums[:5],
-        np.moveaxis(sums[5:], 0, -1),
+    (answers, plain_votes, counts, support, rejection, squares), cells = (
+        sums[:6],
+        np.moveaxis(sums[6:], 0, -1),
     )
     family = _without_intervals(np.empty((0, 0, len(table.family.parts))), table.family).family
     means, others, overall = _means(cells, counts[..., None])
@@ -84,26 +101,30 @@ def group_profiles(table: Judgements, labels: Indices, item_weights: Floats) -> 
         support=ratio(support, counts, np.nan)[:groups],
         rejection=ratio(rejection, counts, np.nan)[:groups],
         answers=answers[:groups].astype(np.int64),
+        bases=ratio(counts**2, squares)[:groups],
+        ends={
+            each.text: (each.answers[0], each.answers[-1]) if each.answers else ("low", "high")
+            for each in table.origin.questions
+            if not each.is_directed
+        },
         contrast=table.weights * gaps * ratio(own * (total - own), total),
     )
 
 
 def _sums(
-    family: Family, groups: int, cells: Floats, labels: Indices, item_weights: Floats
+    family: Family, groups: int, cells: KnownCells, labels: Indices, item_weights: Floats
 ) -> Floats:
-    """Return quantities × groups × criteria: five counts, and then the parts of the cells."""
-    sets = _without_intervals(cells, family)
-    parts = dict(zip(sets.family.parts, np.moveaxis(np.nan_to_num(sets.cells), -1, 0), strict=True))
-    known, yes = sets.known, parts[MEMBERSHIP]
+    """Return quantities × groups × criteria: six counts, and then the parts of the cells."""
+    sets = _without_intervals(cells.values[None], family)
+    parts = dict(zip(sets.family.parts, sets.cells[0].T, strict=True))
+    yes, weights = parts[MEMBERSHIP], item_weights[cells.rows]
     no, abstain = parts.get(NON_MEMBERSHIP, 1 - yes), parts.get(ABSTINENCE, 0.0)
-    is_vote = np.any([(cells == vote).all(axis=2) for vote in vote_cells(family)], axis=0)
-    leanings = [known & (a > np.maximum(b, abstain) + 1e-9) for a, b in ((yes, no), (no, yes))]
-    weighed = [each * item_weights[:, None] for each in (known, *leanings, *parts.values())]
-    present, members = np.unique(labels, return_inverse=True)
-    sums = np.zeros((len(weighed) + 2, groups, cells.shape[1]))
-    for total, values in zip(sums, (known, is_vote, *weighed), strict=True):
-        total[present] = group_sums(np.asarray(values, np.float64), members)
-    return sums
+    leanings = [a > np.maximum(b, abstain) + 1e-9 for a, b in ((yes, no), (no, yes))]
+    weighed = [each * weights for each in (1.0, *leanings, weights, *parts.values())]
+    places = labels[cells.rows] * cells.shape[1] + cells.columns
+    quantities = np.ones(len(places)), are_votes(cells.values, family), *weighed
+    sums = [sums_by(places, each, groups * cells.shape[1]) for each in quantities]
+    return np.reshape(sums, (len(sums), groups, -1))
 
 
 def _without_intervals(cells: Floats, family: Family) -> FuzzyArray:
@@ -126,7 +147,7 @@ def _measured_means(
 ) -> tuple[Floats, Floats, Floats]:
     """The cells clip far values, so means are taken of the numbers themselves."""
     counted = np.column_stack([np.nan_to_num(values), ~np.isnan(values)]) * item_weights[:, None]
-    sums, counts = (weighed_counts(labels, each, groups + 1)[:, None] for each in counted.T)
+    sums, counts = (sums_by(labels, each, groups + 1)[:, None] for each in counted.T)
     means, others, overall = _means(sums, counts)
     return means[:, 0], others[:, 0], overall[0]
 

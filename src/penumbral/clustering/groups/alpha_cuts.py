@@ -4,7 +4,7 @@ import numpy as np
 
 from penumbral import limits
 from penumbral.arrays import Floats
-from penumbral.clustering.grouping import Grouping
+from penumbral.clustering.groups.grouping import Grouping
 from penumbral.clustering.hierarchy import Levels, cut, levels
 from penumbral.clustering.space import Space
 from penumbral.errors import InputError, Message, option

@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from penumbral.arrays import Floats, Indices
-from penumbral.clustering.grouping import Evidence, Grouping
 from penumbral.clustering.groups import reasons
 from penumbral.clustering.groups.alpha_cuts import alpha_interval, closure_groups
 from penumbral.clustering.groups.fuzzy import by_means, by_shares
+from penumbral.clustering.groups.grouping import Evidence, Grouping
 from penumbral.clustering.groups.k_means import finished, nearest_centres
 from penumbral.clustering.groups.latent_classes import MOST_GROUPS
 from penumbral.clustering.groups.outliers import groups_despite_outliers
@@ -36,12 +36,14 @@ def auto_groups(items: Items, n_clusters: int | None) -> Grouping:
     few = (n_clusters or 0) <= MOST_GROUPS
     judged = items if isinstance(items, Judged) and items.is_geometric and few else None
     opinions = by_shares(judged, n_clusters) if judged else None
-    if opinions and _settles_it(opinions, n_clusters):
+    if judged and opinions and _settles_it(judged, opinions, n_clusters):
         return opinions
     found = pilot_search(items, n_clusters)
     closure = found.sample.closure()
     found, start, outliers = groups_despite_outliers(found, n_clusters)
-    shapes = clear_shapes(closure, n_clusters) if _well_answered(found.sample) else None
+    shapes = (
+        clear_shapes(found.items, closure, n_clusters) if _well_answered(found.sample) else None
+    )
     if shapes and _centres_miss(found, start, shapes):
         return _by_shapes(items.space, found, closure, shapes)
     if opinions and not opinions.labels.any() and not start.any() and found.best:
@@ -52,11 +54,13 @@ def auto_groups(items: Items, n_clusters: int | None) -> Grouping:
     return replace(grouping, outliers=found.rows[outliers])
 
 
-def _settles_it(opinions: Grouping, n_clusters: int | None) -> bool:
-    """Say whether no search for gaps is needed. It would take habits of abstaining for groups."""
+def _settles_it(items: Judged, opinions: Grouping, n_clusters: int | None) -> bool:
+    """Say whether no search for gaps is needed. It takes habits of abstaining for groups, and
+    finds nothing in a table of mostly blanks."""
     assert opinions.fuzzy and opinions.evidence and isinstance(opinions.fuzzy.step, Shares)
     filled = n_clusters in (None, opinions.labels.max() + 1)
-    return filled and (opinions.evidence.verdict != "none" or opinions.fuzzy.step.habitual)
+    hopeless = opinions.fuzzy.step.habitual or 2 * items.answers.mean() < len(items.criteria)
+    return filled and (opinions.evidence.verdict != "none" or bool(hopeless))
 
 
 def _best_predictor(
@@ -65,17 +69,17 @@ def _best_predictor(
     """Return fuzzy groups if they predict hidden cells better than whole ones, and than none."""
     assert isinstance(found.items, Judged)
     count = int(start.max()) + 1
-    tried = predictions(found.items, count)
-    if tried.fuzzy.beats(tried.whole) and tried.fuzzy.beats(tried.ungrouped):
+    whole, fuzzy = predictions(found.items, count)
+    if fuzzy.losses.beats(whole.losses) and fuzzy.is_real:
         grouping = by_means(items, found, start, n_clusters)
         if grouping.labels.max() + 1 == count:
             return replace(
                 grouping,
-                explained=tried.fuzzy.explained(tried.ungrouped),
+                explained=fuzzy.explained,
                 reasons=(*grouping.reasons, reasons.MEMBERSHIPS_PREDICT),
             )
     grouping = _by_centres(items.space, found, closure, start, n_clusters)
-    return replace(grouping, explained=tried.whole.explained(tried.ungrouped))
+    return replace(grouping, explained=whole.explained)
 
 
 def _small_closure(space: Space, n_clusters: int | None) -> Grouping | None:

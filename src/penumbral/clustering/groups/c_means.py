@@ -9,12 +9,13 @@ from typing import Any
 import numpy as np
 
 from penumbral.arrays import Floats, Indices
-from penumbral.clustering.grouping import Fuzzy
 from penumbral.clustering.groups.cross_validation import whole_memberships
+from penumbral.clustering.groups.grouping import Fuzzy
 from penumbral.clustering.items import Judged
 from penumbral.sets.groups import Step
 from penumbral.sets.means import USUAL_FUZZINESS, Means
 from penumbral.sets.shares import Shares
+from penumbral.sets.sparse import KnownCells
 
 _ROUNDS = 100
 _SETTLED = 1e-5
@@ -56,7 +57,7 @@ def _alternated(step: Step[Any], centres: Floats, sums: Callable[[Floats], Float
     return centres
 
 
-def _encoded(step: Step[Any], cells: Floats, item_weights: Floats) -> tuple[Any, Floats]:
+def _encoded(step: Step[Any], cells: KnownCells, item_weights: Floats) -> tuple[Any, Floats]:
     return step.encoded(cells), item_weights
 
 

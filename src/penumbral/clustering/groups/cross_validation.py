@@ -7,16 +7,19 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from penumbral.arrays import Floats, Indices
-from penumbral.clustering.grouping import Explained
+from penumbral.arrays import Floats, Indices, sums_by
 from penumbral.clustering.items import Judged
-from penumbral.clustering.space import weighed_counts
-from penumbral.sets.answers import ABSTAIN, Questionnaire
+from penumbral.sets import operations
+from penumbral.sets.answers import ABSTAIN, Codes
+from penumbral.sets.groups import centred_rows
 from penumbral.sets.means import Means
 from penumbral.sets.shares import Indicators, Shares
+from penumbral.sets.sparse import KnownCells
 
 FOLDS = 5
 """One answer in this many is hidden at a time."""
+NEARLY_AS_MUCH = 0.9
+"""A simpler account will do where it explains this share of what a finer one explains."""
 _ENOUGH_ANSWERS, _ENOUGH_CELLS = 12_000, 2_000
 """No further fifth is hidden once this many have been. A degree says more than a vote does."""
 _STANDARD_ERRORS = 2.5
@@ -25,10 +28,23 @@ _LEAST_SHARE = 0.005
 """And it matters from this share of the loss."""
 
 
+@dataclass(frozen=True)
+class Explained:
+    """How much of the answers the groups account for, from 0 to 1."""
+
+    share: float
+    hidden: bool = True
+    """Whether that is of hidden answers, or else of the variation that the groups were made on."""
+    abstentions: float = 0.0
+    """For votes, the same for who abstains where, beyond each item's own habit."""
+
+
 @dataclass(frozen=True, eq=False)
 class Losses:
-    """Each item's loss on its hidden answers."""
+    """The loss on each hidden answer."""
 
+    rows: Indices
+    """Whose answer it is."""
     answers: Floats
     abstentions: Floats
     """For votes, the loss on whether it abstained; ``answers`` has that on the side it took."""
@@ -41,15 +57,33 @@ class Losses:
             abstentions=_share(self.abstentions, ungrouped.abstentions),
         )
 
+    def by_item(self, count: int = 0) -> "Losses":
+        """Add up each item's losses, since its answers hang together."""
+        sums = [
+            sums_by(self.rows, each, count) for each in (self.answers, self.abstentions, self.total)
+        ]
+        return Losses(np.arange(len(sums[0])), *sums)
+
     def beats(self, other: "Losses") -> bool:
-        return is_lower(self.total, other.total, _LEAST_SHARE)
+        return is_lower(self.by_item().total, other.by_item().total, _LEAST_SHARE)
+
+    def beats_chance(self, ungrouped: "Losses") -> bool:
+        """Were there no groups, each answer would be evidence of its own, even a keen voter's."""
+        pairs = (self.total, ungrouped.total), (self.answers, ungrouped.answers)
+        return any(is_lower(own, theirs, _LEAST_SHARE) for own, theirs in pairs)
 
 
-def is_lower(losses: Floats, others: Floats, margin: float, among: Floats | float = 1.0) -> bool:
-    """Say whether some items' losses are lower by the share ``margin``, and by more than chance."""
+def is_lower(
+    losses: Floats,
+    others: Floats,
+    margin: float,
+    among: Floats | float = 1.0,
+    errors: float = _STANDARD_ERRORS,
+) -> bool:
+    """Say whether some losses are lower by the share ``margin``, and by more than chance."""
     gains, counted = others - losses, np.broadcast_to(among, losses.shape)
-    error = np.linalg.norm((gains - gains.mean()) * counted)
-    return bool(gains @ counted > max(_STANDARD_ERRORS * float(error), margin * others @ counted))
+    error = np.linalg.norm((gains - gains.sum() / max(len(gains), 1)) * counted)
+    return bool(gains @ counted > max(errors * float(error), margin * others @ counted))
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,20 +91,24 @@ class CellFold:
     """Some cells hidden, and predicted by the groups' means. The loss is the squared error."""
 
     items: Judged
-    hidden: NDArray[np.bool_]
-    """Items × criteria."""
+    visible: Judged
+    hidden: KnownCells
 
-    @cached_property
-    def visible(self) -> Judged:
-        return self.items.hiding(self.hidden)
-
-    def losses(self, memberships: Floats) -> Losses:
-        items, step = self.items, Means(self.items.family, self.items.weights, fuzziness=1)
-        sums = step.sums(step.encoded(self.visible.cells), memberships, items.item_weights)
-        errors = step.encoded(items.cells).values - (step.centres(sums) @ memberships).T
-        squares = np.square(errors).reshape(*self.hidden.shape, -1).sum(axis=2)
-        losses = (squares * self.hidden) @ items.weights * items.item_weights
-        return Losses(losses, np.zeros(len(items)), losses)
+    def losses(self, memberships: Floats, chances: Floats | None = None) -> Losses:
+        """A model's own answers × groups of ``chances`` take the place of the groups' means."""
+        items, hidden = self.visible, self.hidden
+        step = Means(items.family, items.weights, fuzziness=1)
+        if chances is None:
+            sums = step.sums(step.encoded(items.cells), memberships, items.item_weights)
+            centres = step.centres(sums)
+        else:
+            centres = step.encoded(KnownCells.of(items.questionnaire.mean_cells(chances))).values.T
+        centres = centres.reshape(len(items.criteria), -1, len(memberships))
+        guesses = np.einsum("cpg,gc->cp", centres[hidden.columns], memberships[:, hidden.rows])
+        squares = np.square(operations.coordinates(hidden.values, items.family, False) - guesses)
+        weights = items.weights[hidden.columns] * items.item_weights[hidden.rows]
+        losses = squares.sum(axis=1) * weights
+        return Losses(hidden.rows, losses, 0 * losses, losses)
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,66 +117,97 @@ class AnswerFold:
 
     items: Judged
     step: Shares
-    answers: Indicators
-    """Those that are left."""
-    hidden: NDArray[np.bool_]
-    """Items × questions."""
-    truth: Indices
-    """The hidden answers, item by item."""
+    left: Codes
+    hidden: Codes
+
+    @cached_property
+    def answers(self) -> Indicators:
+        return self.step.answers(self.left)
 
     @cached_property
     def visible(self) -> Judged:
-        hidden = np.zeros(self.items.cells.shape[:2], dtype=bool)
-        for question, marks in zip(self.step.questionnaire.questions, self.hidden.T, strict=True):
-            hidden[:, question.columns] = marks[:, None]
-        return self.items.hiding(hidden)
+        form, cells = self.step.questionnaire, self.items.cells
+        hidden = self.hidden.rows * len(form.questions) + form.asked[self.hidden.answers]
+        places = cells.rows * len(form.questions) + form.held_by[cells.columns]
+        return self.items.holding(cells.where(~np.isin(places, hidden)), form)
 
-    def losses(self, memberships: Floats) -> Losses:
-        step, form, (rows, _) = self.step, self.step.questionnaire, np.nonzero(self.hidden)
+    def losses(self, memberships: Floats, chances: Floats | None = None) -> Losses:
+        step, form = self.step, self.step.questionnaire
+        rows, truth = self.hidden.rows, self.hidden.answers
         centres = step.centres(step.sums(self.answers, memberships, self.items.item_weights))
-        own, sided = memberships.T[rows], form.taking_sides[self.truth]
-        sides = np.where(sided, np.einsum("ag,ag->a", own, centres[self.truth]), 1)
-        first = form.starts[form.asked[self.truth]]
+        if chances is not None:
+            totals = form.totals(chances * form.taking_sides[:, None])
+            centres[:-1][form.taking_sides] = (chances / totals)[form.taking_sides]
+        own, sided = memberships.T[rows], form.taking_sides[truth]
+        sides = np.where(sided, np.einsum("ag,ag->a", own, centres[truth]), 1)
+        first = form.starts[form.asked[truth]]
         is_vote = np.isin(first, form.votes)
-        chances = step.log_chances(centres)[self.answers.habits[rows], (first + ABSTAIN) * is_vote]
-        abstaining = np.einsum("ag,ag->a", own, np.exp(chances))
-        turnout = np.where(is_vote, np.where(sided, 1 - abstaining, abstaining), 1)
-        weights = form.weights[form.asked[self.truth]] * self.items.item_weights[rows]
-        answers, abstentions = (
-            weighed_counts(rows, -np.log(chance) * weights, len(self.items))
-            for chance in (sides, turnout)
-        )
-        return Losses(answers, abstentions, answers + step.abstention_weight * abstentions)
+        habits, turnout = self.answers.habits[rows[is_vote]], np.ones(len(rows))
+        by_group = step.abstaining(centres, habits, first[is_vote] + ABSTAIN)
+        abstaining = np.einsum("ag,ag->a", own[is_vote], by_group)
+        turnout[is_vote] = np.where(sided[is_vote], 1 - abstaining, abstaining)
+        weights = form.weights[form.asked[truth]] * self.items.item_weights[rows]
+        answers, abstentions = -np.log(sides) * weights, -np.log(turnout) * weights
+        return Losses(rows, answers, abstentions, answers + step.abstention_weight * abstentions)
 
 
 Fold = CellFold | AnswerFold
 
 
+@dataclass(frozen=True, eq=False)
+class Validation:
+    """The losses of some groups, with the folds on which a rival can be tried."""
+
+    folds: Sequence[Fold]
+    losses: Losses
+    ungrouped: Losses
+
+    @property
+    def is_real(self) -> bool:
+        return self.losses.beats_chance(self.ungrouped)
+
+    @property
+    def explained(self) -> Explained:
+        return self.losses.explained(self.ungrouped)
+
+
 def can_hide(items: Judged) -> bool:
     """Say whether an answer can be predicted from another."""
-    return len(items.questionnaire.questions if items.questionnaire else items.criteria) > 1
+    return len(items.questionnaire.questions) > 1
 
 
 def cell_folds(items: Judged) -> list[CellFold]:
-    masks = _masks(~np.isnan(items.cells[..., 0]), _ENOUGH_CELLS)
-    return [CellFold(items, hidden) for hidden in masks]
+    folds, cells = [], items.cells
+    for hidden in _masks(cells.rows, _ENOUGH_CELLS):
+        if items.centred:
+            # Centred answers add up to nothing, so the others would give a hidden one away.
+            rated = np.isin(items.criteria, items.centred)
+            cells = centred_rows(items.family, rated, items.cells, ~hidden)
+        visible = items.holding(cells.where(~hidden), items.questionnaire)
+        folds.append(CellFold(items, visible, cells.where(hidden)))
+    return folds
 
 
-def answer_folds(items: Judged, form: Questionnaire) -> list[AnswerFold]:
+def answer_folds(items: Judged) -> list[AnswerFold]:
+    form = items.questionnaire
     codes, folds = form.codes(items.cells), []
-    for hidden in _masks(codes >= 0, _ENOUGH_ANSWERS):
-        left = np.where(hidden, np.int32(-1), codes)
+    for hidden in _masks(codes.rows, _ENOUGH_ANSWERS):
+        left = codes.where(~hidden)
         step = Shares.of(form, left, items.item_weights)
-        folds.append(
-            AnswerFold(items, step, step.answers(left), hidden, codes[hidden].astype(np.intp))
-        )
+        folds.append(AnswerFold(items, step, left, codes.where(hidden)))
     return folds
 
 
 def losses_of(folds: Sequence[Fold], memberships: Iterable[Floats]) -> Losses:
     """Add up the losses of the groups × items of memberships that were found in each fold."""
-    each = [fold.losses(found) for fold, found in zip(folds, memberships, strict=True)]
-    return Losses(*np.sum([(one.answers, one.abstentions, one.total) for one in each], axis=0))
+    return total_losses(fold.losses(found) for fold, found in zip(folds, memberships, strict=True))
+
+
+def total_losses(each: Iterable[Losses]) -> Losses:
+    by_field = zip(
+        *((one.rows, one.answers, one.abstentions, one.total) for one in each), strict=True
+    )
+    return Losses(*map(np.concatenate, by_field))
 
 
 def ungrouped_losses(folds: Sequence[Fold]) -> Losses:
@@ -151,12 +220,12 @@ def whole_memberships(labels: Indices) -> Floats:
     return (labels == np.arange(labels.max() + 1)[:, None]).astype(np.float64)
 
 
-def _masks(known: NDArray[np.bool_], enough: int) -> Iterator[NDArray[np.bool_]]:
-    """Deal the answers into fifths. An item that would be left with none keeps them all."""
-    fifths = np.random.default_rng(0).integers(FOLDS, size=known.shape, dtype=np.int8)
-    for fifth in range(min(FOLDS, -(-enough * FOLDS // max(int(known.sum()), 1)))):
-        hidden = known & (fifths == fifth)
-        yield hidden & (known & ~hidden).any(axis=1, keepdims=True)
+def _masks(rows: Indices, enough: int) -> Iterator[NDArray[np.bool_]]:
+    """Deal the answers of these items into fifths. One that would be left with none keeps all."""
+    fifths = np.random.default_rng(0).integers(FOLDS, size=len(rows), dtype=np.int8)
+    for fifth in range(min(FOLDS, -(-enough * FOLDS // max(len(rows), 1)))):
+        hidden = fifths == fifth
+        yield hidden & (np.bincount(rows, ~hidden) > 0)[rows]
 
 
 def _share(losses: Floats, ungrouped: Floats) -> float:

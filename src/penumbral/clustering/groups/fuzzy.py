@@ -3,13 +3,13 @@
 import numpy as np
 
 from penumbral.arrays import Indices
-from penumbral.clustering.grouping import Evidence, Fuzzy, Grouping
 from penumbral.clustering.groups import reasons
 from penumbral.clustering.groups.c_means import around_means, settled
+from penumbral.clustering.groups.grouping import Evidence, Fuzzy, Grouping
 from penumbral.clustering.groups.latent_classes import latent_classes
 from penumbral.clustering.groups.outliers import groups_despite_outliers
 from penumbral.clustering.groups.pilot import SAMPLE_ITEMS, Pilot, of_real_groups, pilot_search
-from penumbral.clustering.groups.separation import separation
+from penumbral.clustering.groups.separation import answers_separation
 from penumbral.clustering.items import Judged
 from penumbral.clustering.order import evenly_spaced
 from penumbral.errors import InputError, counted, option
@@ -24,7 +24,7 @@ def c_means_groups(items: Judged, n_clusters: int | None) -> Grouping:
     if grouping is None:
         found, start, _ = groups_despite_outliers(pilot_search(items, n_clusters), n_clusters)
         grouping = by_means(items, found, start, n_clusters)
-    if n_clusters and (count := int(grouping.labels.max()) + 1) < n_clusters:
+    if n_clusters and (count := grouping.count) < n_clusters:
         raise InputError(
             f"{option('n_clusters', n_clusters)} is more than c-means finds here: the items fall "
             f"into {counted(count, 'group')}. Ask for fewer, or use {option('method', 'ward')}."
@@ -42,15 +42,16 @@ def by_shares(items: Judged, n_clusters: int | None) -> Grouping | None:
     """Group votes, ratings or choices. Return None for other tables."""
     rows = sample_rows(items)
     sample = items.take(rows)
-    if sample.questionnaire is None:
+    if not sample.is_categorical:
         return None
-    found = latent_classes(sample, sample.questionnaire, n_clusters)
+    found = latent_classes(sample, n_clusters)
     fuzzy = _with_members(items, settled(items, found.step, found.centres))
     labels, count = fuzzy.memberships.argmax(axis=1), fuzzy.memberships.shape[1]
     evidence = Evidence("none")
     if found.real:
         _, seen = np.unique(labels[rows], return_inverse=True)
-        evidence = of_real_groups(separation(sample.space, seen) if seen.any() else 0, count)
+        apart = answers_separation(sample, seen) if seen.any() else 0
+        evidence = of_real_groups(apart, found.validation)
     return Grouping(
         method="c-means",
         labels=labels,

@@ -9,21 +9,20 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from penumbral.arrays import Floats
-from penumbral.clustering.grouping import Explained
 from penumbral.clustering.groups.cross_validation import (
+    NEARLY_AS_MUCH,
     AnswerFold,
+    Explained,
     Losses,
+    Validation,
     answer_folds,
     is_lower,
     losses_of,
     ungrouped_losses,
 )
 from penumbral.clustering.items import Judged
-from penumbral.sets.answers import Questionnaire
 from penumbral.sets.shares import Indicators, Shares, normalised
 
-NEARLY_AS_MUCH = 0.9
-"""Fewer groups do where they explain this share of what more groups explain."""
 _LOOK_AHEAD = 2
 """How many further groups are tried before a number is accepted."""
 _OWN_GROUP, _OWN_ABSTENTIONS = 0.15, 0.1
@@ -59,21 +58,23 @@ class LatentClasses:
 
     step: Shares
     centres: Floats
+    validation: Validation
+    """Of the number that was chosen."""
     real: bool
     """Whether any number of groups that was tried predicts better than a single one."""
     explained: dict[int, Explained]
     """For each number that was tried."""
 
 
-def latent_classes(sample: Judged, form: Questionnaire, n_clusters: int | None) -> LatentClasses:
+def latent_classes(sample: Judged, n_clusters: int | None) -> LatentClasses:
     """Find ``n_clusters`` groups, or the fewest that explain nearly as much as more would."""
-    folds = answer_folds(sample, form)
+    form, folds = sample.questionnaire, answer_folds(sample)
     search = _Search(folds)
     count = n_clusters or search.fewest(min(MOST_GROUPS, len(sample) // 2))
     chosen = search.trial(count if count <= MOST_GROUPS else 1)
     search.trial(2)
     ungrouped = search.trials[0].losses
-    real = any(trial.losses.beats(ungrouped) for trial in search.trials)
+    real = any(trial.losses.beats_chance(ungrouped) for trial in search.trials)
     codes = form.codes(sample.cells)
     step = _tuned(Shares.of(form, codes, sample.item_weights), soft=chosen.soft and real)
     growth = Growth(step, step.answers(codes), sample.item_weights)
@@ -83,6 +84,7 @@ def latent_classes(sample: Judged, form: Questionnaire, n_clusters: int | None) 
     return LatentClasses(
         step,
         step.centres(step.sums(growth.answers, memberships, sample.item_weights)),
+        Validation(folds, chosen.losses, ungrouped),
         real,
         {k: trial.losses.explained(ungrouped) for k, trial in enumerate(search.trials, start=1)},
     )
@@ -115,10 +117,10 @@ class _Search:
 
     def _improves(self, finer: _Trial, coarser: _Trial) -> bool:
         ungrouped = self.trials[0].losses
-        if not finer.losses.beats(ungrouped):
+        if not finer.losses.beats_chance(ungrouped):
             return False
         more, less = (ungrouped.total.sum() - t.losses.total.sum() for t in (finer, coarser))
-        own, shared = finer.losses, coarser.losses
+        own, shared = (t.losses.by_item(len(self._folds[0].items)) for t in (finer, coarser))
         return less < NEARLY_AS_MUCH * more or any(
             is_lower(own.total, shared.total, _OWN_GROUP, members)
             or (

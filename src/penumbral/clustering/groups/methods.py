@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 
 from penumbral import limits
-from penumbral.clustering.grouping import Grouping
 from penumbral.clustering.groups import reasons
 from penumbral.clustering.groups.alpha_cuts import closure_groups
 from penumbral.clustering.groups.auto import auto_groups
 from penumbral.clustering.groups.fuzzy import c_means_groups
+from penumbral.clustering.groups.grouping import Grouping
 from penumbral.clustering.groups.names import METHODS
 from penumbral.clustering.groups.pilot import SAMPLE_ITEMS, pilot_search
 from penumbral.clustering.groups.separation import best_candidate, candidates

@@ -6,17 +6,22 @@ from functools import partial
 import numpy as np
 
 from penumbral.arrays import Floats, Indices
-from penumbral.clustering.grouping import Evidence
 from penumbral.clustering.groups.c_means import around_means
 from penumbral.clustering.groups.cross_validation import (
-    Losses,
+    Validation,
     cell_folds,
     losses_of,
     ungrouped_losses,
     whole_memberships,
 )
+from penumbral.clustering.groups.grouping import Evidence
 from penumbral.clustering.groups.k_means import refined, refined_cuts
-from penumbral.clustering.groups.separation import Candidate, best_candidate, candidates
+from penumbral.clustering.groups.separation import (
+    Candidate,
+    best_candidate,
+    candidates,
+    is_mere_step,
+)
 from penumbral.clustering.items import Items, Judged
 from penumbral.clustering.linkages.agglomerate import build_linkage, cut_into, distinct_count
 from penumbral.clustering.order import evenly_spaced
@@ -26,8 +31,6 @@ SAMPLE_ITEMS = 2_000
 """The items on which groups are sought. The others are placed afterwards."""
 _VALLEY, _DEEP_VALLEY = 2.0, 3.0
 """The separation from which a valley lies between groups, and from which chance makes none."""
-_HALVED_CLOUD = 1.5
-"""The most separation that the two halves of one normal cloud usually reach."""
 _UNTESTED_STRENGTH = 3.0
 """The strength that a count needs where no answer can be hidden."""
 
@@ -81,16 +84,8 @@ def _tested(sample: Items, found: list[Candidate]) -> tuple[Candidate, Evidence]
     return best, evidence
 
 
-@dataclass(frozen=True, eq=False)
-class Predictions:
-    """The losses on hidden cells with no groups, with Ward's refined, and with c-means."""
-
-    ungrouped: Losses
-    whole: Losses
-    fuzzy: Losses
-
-
-def predictions(sample: Judged, count: int) -> Predictions:
+def predictions(sample: Judged, count: int) -> tuple[Validation, Validation]:
+    """Test Ward's groups refined, and those of c-means, on hidden cells."""
     folds, whole, fuzzy = cell_folds(sample), [], []
     for fold in folds:
         space = fold.visible.space
@@ -98,27 +93,32 @@ def predictions(sample: Judged, count: int) -> Predictions:
         labels = refined(space, cut_into(linkage, min(count, distinct_count(linkage))))
         whole.append(whole_memberships(labels))
         fuzzy.append(around_means(fold.visible, labels).memberships.T)
-    return Predictions(ungrouped_losses(folds), losses_of(folds, whole), losses_of(folds, fuzzy))
+    ungrouped = ungrouped_losses(folds)
+    return (
+        Validation(folds, losses_of(folds, whole), ungrouped),
+        Validation(folds, losses_of(folds, fuzzy), ungrouped),
+    )
 
 
 def weigh_evidence(sample: Items, found: Candidate) -> Evidence:
     """Judge a partition. That of a ready matrix cannot be tested, so it must stand out more."""
-    if _self_evident(found) or len(sample.space.kinds()) == 2:
+    gaps = not is_mere_step(sample, found.labels)
+    if gaps and (_self_evident(found) or len(sample.space.kinds()) == 2):
         return Evidence("separate")
-    if isinstance(sample, Judged):
-        tried = predictions(sample, found.count)
-        real = tried.whole.beats(tried.ungrouped) or tried.fuzzy.beats(tried.ungrouped)
-    else:
+    if not isinstance(sample, Judged):
         real = found.stands_out and found.strength >= _UNTESTED_STRENGTH
-    if not real:
-        return Evidence("none", tested=isinstance(sample, Judged))
-    return of_real_groups(found.separation, found.count)
+        return of_real_groups(found.separation, None) if real else Evidence("none", tested=False)
+    tried = [each for each in predictions(sample, found.count) if each.is_real]
+    if not tried:
+        return Evidence("none")
+    best = min(tried, key=lambda each: each.losses.total.sum())
+    return of_real_groups(found.separation * gaps, best)
 
 
-def of_real_groups(separation: float, count: int) -> Evidence:
+def of_real_groups(separation: float, validation: Validation | None) -> Evidence:
     if separation >= _VALLEY:
         return Evidence("separate")
-    return Evidence("overlapping", continuous=count == 2 and separation < _HALVED_CLOUD)
+    return Evidence("overlapping", validation=validation)
 
 
 def _self_evident(found: Candidate) -> bool:

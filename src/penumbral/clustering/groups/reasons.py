@@ -3,9 +3,10 @@
 import math
 
 from penumbral.arrays import Floats
-from penumbral.clustering.grouping import Evidence, Fuzzy
 from penumbral.clustering.groups.alpha_cuts import CHAIN_SHARE
-from penumbral.clustering.groups.latent_classes import NEARLY_AS_MUCH, LatentClasses
+from penumbral.clustering.groups.cross_validation import NEARLY_AS_MUCH
+from penumbral.clustering.groups.grouping import Evidence, Fuzzy
+from penumbral.clustering.groups.latent_classes import LatentClasses
 from penumbral.clustering.groups.pilot import Pilot
 from penumbral.clustering.space import Space
 from penumbral.errors import Message, counted, option
@@ -13,6 +14,10 @@ from penumbral.sets.means import USUAL_FUZZINESS, Means
 
 TOO_FEW = Message("The items are too few to test whether the groups are real.")
 FEW_ITEMS = Message("The closure was chosen because the items are few, and it does not chain here.")
+CONTINUUM = Message(
+    "This is a continuum: one continuous trait predicts hidden answers about as well as any groups "
+    "do, and no gap lies along it. So the groups are stretches of one range, not kinds of item."
+)
 CLEAR_GAPS = Message("Clear gaps divide the groups.")
 CLOSURE_AGREES = Message(
     "The closure was chosen because it does not chain here: it finds the same groups as a search "
@@ -34,11 +39,6 @@ def verdict(evidence: Evidence, count: int, n_clusters: int | None) -> Message:
             "No gap divides the items, and no grouping helps to predict their answers, so there "
             f"are no real groups.{remedy}"
         )
-    if evidence.continuous:
-        return Message(
-            "The answers hang together, but no gap divides the items: they may well form one "
-            "continuous range, and any groups are then stretches of it."
-        )
     apart = evidence.verdict == "separate"
     if n_clusters == 1 or n_clusters not in (None, count):
         kind = "distinct" if apart else "overlapping"
@@ -46,7 +46,14 @@ def verdict(evidence: Evidence, count: int, n_clusters: int | None) -> Message:
         return Message(f"By themselves, the data show {shown}.")
     if apart:
         return Message("The groups are distinct: few items lie between them.")
-    return Message("The groups are real, but they overlap: some items lie between them.")
+    return Message("The groups overlap: some items lie between them.")
+
+
+def for_reruns(first: int, count: int, reruns: list[int]) -> Message:
+    return Message(
+        f"The search on all items gave {first} groups, but {count} came back more often with a "
+        f"fifth of the items left out. Those runs found {', '.join(map(str, sorted(reruns)))}."
+    )
 
 
 def for_count(found: Pilot, n_clusters: int | None) -> Message:

@@ -6,9 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from penumbral.arrays import Floats, Indices, ratio
+from penumbral.clustering.groups.cross_validation import whole_memberships
 from penumbral.clustering.groups.k_means import LEAST_SCATTER, scatter
+from penumbral.clustering.items import Items, Judged
 from penumbral.clustering.linkages.agglomerate import distinct_count
 from penumbral.clustering.space import Space, group_sums
+from penumbral.sets.correlation import energies
+from penumbral.sets.means import Means
 
 _MOST_IN_TURN = 20
 """Every number of groups up to this is tried."""
@@ -100,19 +104,54 @@ def separation(space: Space, labels: Indices) -> float:
     Both are taken along the line between the two centres. The halves of one normal cloud score
     1.32 and those of a uniform one 1.73, so a score above 2 means that a valley lies between.
     """
-    centres, items = space.centres(labels), np.arange(len(space))
-    # A member counts by the share of the criteria that it answered.
-    sizes = np.bincount(labels, space.answered)
-    distances = space.distances(centres)
+    distances = space.distances(space.centres(labels))
+    return _separation(distances, space.answered, space.coarseness(labels), labels)
+
+
+def answers_separation(sample: Judged, labels: Indices) -> float:
+    """Return the same for votes, ratings and choices, from their known cells alone."""
+    step, cells = Means(sample.family, sample.weights, fuzziness=1), sample.cells
+    points = step.encoded(cells)
+    centres = step.centres(step.sums(points, whole_memberships(labels), np.ones(1)))
+    correlations, own, theirs = step.products(points, centres)
+    answered = points.known @ sample.weights / sample.weights.sum()
+    by_criterion = centres.T.reshape(centres.shape[1], len(sample.criteria), -1)
+    # A step of the membership moves the non-membership too.
+    variances = 2 * np.square(sample.weights * sample.steps) / 12
+    coarseness = np.array([energies(by_criterion - one) @ variances for one in by_criterion])
+    return _separation((own + theirs - 2 * correlations).T, answered, coarseness, labels)
+
+
+def is_mere_step(sample: Items, labels: Indices) -> bool:
+    """Say whether all that parts some two groups is one step of one criterion, as 2 from 3.
+
+    A count or a yes-or-no column has nothing between its steps, which is no sign of groups.
+    """
+    if not isinstance(sample, Judged):
+        return False
+    cells = sample.cells.where(labels[sample.cells.rows] >= 0)
+    lowest, highest = np.full((2, labels.max() + 1, len(sample.criteria)), np.nan)
+    np.fmin.at(lowest, (labels[cells.rows], cells.columns), cells.values[:, 0])
+    np.fmax.at(highest, (labels[cells.rows], cells.columns), cells.values[:, 0])
+    for low, high in zip(lowest, highest, strict=True):
+        gaps, asking = np.fmax(lowest - high, low - highest), sample.questionnaire.held_by
+        for own in gaps[(gaps > 0).any(axis=1) & ~(gaps > 1.5 * sample.steps).any(axis=1)]:
+            if len(set(asking[own > 0])) == 1:
+                return True
+    return False
+
+
+def _separation(distances: Floats, shares: Floats, coarseness: Floats, labels: Indices) -> float:
+    """Each item counts by its ``shares`` of the criteria, which are those that it answered."""
+    items, sizes = np.arange(len(labels)), np.bincount(labels, shares)
     # As if each item were left out of its centre: else, with many criteria, any split looks clean.
-    fellows = sizes[labels] - space.answered
-    distances[items, labels] *= np.square(1 + 1 / np.maximum(fellows, 1))
-    answered = space.answered[:, None]
+    distances[items, labels] *= np.square(1 + 1 / np.maximum(sizes[labels] - shares, 1))
+    answered = shares[:, None]
     margins = ratio((distances - distances[items, labels, None]) / 2, answered)
     counts = group_sums(answered**2, labels)
     means = ratio(group_sums(answered**2 * margins, labels), counts)
     variances = ratio(group_sums(answered**2 * (margins - means[labels]) ** 2, labels), counts)
-    deviations = np.sqrt(variances + space.coarseness(labels))
+    deviations = np.sqrt(variances + coarseness)
     scores = (means + means.T) / (deviations + deviations.T + LEAST_SCATTER)
     # Among a handful of items, wide gaps come by chance.
     scores /= 1 + _HANDFUL / np.maximum(sizes[:, None] + sizes, 1)

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from penumbral.arrays import Floats, Indices
+from penumbral.clustering.groups.separation import is_mere_step
+from penumbral.clustering.items import Items
 from penumbral.clustering.linkages.agglomerate import cut_into
 from penumbral.clustering.order import numbered_by_size
 from penumbral.clustering.space import Space
@@ -25,7 +27,7 @@ class Shapes:
     """The narrowest gap between the groups, over the widest within one."""
 
 
-def clear_shapes(closure: Floats, count: int | None) -> Shapes | None:
+def clear_shapes(sample: Items, closure: Floats, count: int | None) -> Shapes | None:
     """Return the finest cut, or that with ``count`` groups, whose large pieces stand clear."""
     items = len(closure) + 1
     least = max(_LEAST_ITEMS, _LEAST_SHARE * items)
@@ -44,8 +46,10 @@ def clear_shapes(closure: Floats, count: int | None) -> Shapes | None:
         if gap >= clear and count in (None, groups):
             labels = numbered_by_size(cut_into(closure, items - int(merge)))
             strays = labels >= groups
-            if np.bincount(labels)[groups - 1] >= least and strays.mean() <= _MOST_STRAYS:
-                return Shapes(np.where(strays, -1, labels), float(gap))
+            large = np.bincount(labels)[groups - 1] >= least and strays.mean() <= _MOST_STRAYS
+            labels[strays] = -1
+            if large and not is_mere_step(sample, labels):
+                return Shapes(labels, float(gap))
     return None
 
 

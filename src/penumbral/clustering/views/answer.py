@@ -8,10 +8,10 @@ from penumbral.clustering.description.consensus import Statement
 from penumbral.clustering.description.cross_tables import CrossTable
 from penumbral.clustering.description.traits import Trait
 from penumbral.clustering.groups.auto import FEW_ITEMS
-from penumbral.clustering.groups.checks import RERUNS
+from penumbral.clustering.groups.checks import CONFIRMING, RERUNS
 from penumbral.clustering.record import Clustering
 from penumbral.clustering.views.steps import interval_text
-from penumbral.errors import counted
+from penumbral.errors import Message, counted, option
 from penumbral.origin import Kind
 from penumbral.render.cells import share_text
 from penumbral.render.sentences import joined
@@ -28,6 +28,10 @@ _GROUPS_IN_WORDS, _TRAITS_IN_WORDS, _MEMBERS_IN_WORDS = 8, 3, 6
 """Sentences go this far. The tables have the rest."""
 _MARKED_GAP, _FEWEST_DESCRIBED = 0.25, 10
 """A group's background is mentioned where its share leads by this much, among this many items."""
+_ONLY_LEVEL = 2 / 3
+"""Groups differ mainly in level where that is this share of all their differences."""
+_PERSONAL = (Kind.VOTE, Kind.RATING, Kind.CHOICE, Kind.CHOICES)
+"""Answers of these kinds make a table a survey, whose summary names nobody."""
 _STABLE, _FAIRLY_STABLE = 0.8, 0.55
 """The stability from which groups are called so."""
 
@@ -39,9 +43,11 @@ def summary(result: Clustering) -> list[str]:
         return [_answer(result), *doubts, *_consensus(result)]
     return [
         _answer(result),
+        *_compared(result),
         *(_group(result, group) for group in range(min(result.n_clusters, _GROUPS_IN_WORDS))),
         *_consensus(result),
         *filter(None, [result.verdict]),
+        *_only_level(result),
         _explained(result),
         *_stability(result),
         *_doubts(result),
@@ -62,25 +68,57 @@ def _answer(result: Clustering) -> str:
     items = counted(len(result.items), "item")
     if result.n_clusters == 1 and result.evidence and result.evidence.verdict == "none":
         return f"The {items} show no real groups, so they stay in one."
+    if _is_continuum(result) and result.n_clusters > 1:
+        return f"The {items} form a continuum, cut here into {result.n_clusters:,} groups."
     forms = "forms" if len(result.items) == 1 else "form"
     cut = f", for α in {interval_text(*result.interval)}" if result.interval else ""
     method = f" by {_METHOD_NAMES[result.method]}{cut}" * names_its_method(result)
     return f"The {items} {forms} {counted(result.n_clusters, 'group')}{method}."
 
 
+def _is_continuum(result: Clustering) -> bool:
+    return result.evidence is not None and result.evidence.verdict == "continuum"
+
+
+def _compared(result: Clustering) -> list[str]:
+    if not result.solutions:
+        return []
+    return [
+        f"Of {result.solutions[0].n_groups} to {result.solutions[-1].n_groups} groups, "
+        f"{result.n_clusters} is the best by the share explained and stability together."
+    ]
+
+
+def _only_level(result: Clustering) -> list[str]:
+    profiles = result.profiles
+    if not profiles or result.settings.get("centre_rows") or profiles.level_share < _ONLY_LEVEL:
+        return []
+    return [
+        Message(
+            "The groups differ mainly in how high they rate everything. "
+            f"{option('centre_rows', True)} takes out each one's own level, and groups by the rest."
+        )
+    ]
+
+
 def _group(result: Clustering, group: int) -> str:
     size, share = int(result.groups.sizes[group]), share_text(result.groups.shares[group])
     who = f"{counted(size, 'item')} ({share}{' by weight' * result.is_weighted})"
-    if size <= _MEMBERS_IN_WORDS:
-        members = np.flatnonzero(result.labels == group)
-        who += ": " + joined([result.items[item] for item in members], _MEMBERS_IN_WORDS)
-    elif examples := [result.items[item] for item in result.groups.examples[group] if item >= 0]:
-        who += f", such as {joined(examples)}"
+    if not (result.profiles and set(result.profiles.kinds).intersection(_PERSONAL)):
+        who += _members(result, group)
     named = group < len(result.given_names)
     subject = f"Group {group + 1}" + (f", “{result.names[group]}”," if named else "")
     traits = [trait for trait in result.traits if trait.group == group][:_TRAITS_IN_WORDS]
     compared = f" Compared with the rest, it has {_differences(traits)}." if traits else ""
     return f"{subject} has {who}.{compared}{_background(result.cross_tables, group)}"
+
+
+def _members(result: Clustering, group: int) -> str:
+    if result.groups.sizes[group] <= _MEMBERS_IN_WORDS:
+        members = np.flatnonzero(result.labels == group)
+        return ": " + joined([result.items[item] for item in members], _MEMBERS_IN_WORDS)
+    examples = [result.items[item] for item in result.groups.examples[group] if item >= 0]
+    return f", such as {joined(examples)}" if examples else ""
 
 
 def _differences(traits: list[Trait]) -> str:
@@ -96,7 +134,9 @@ def _background(tables: tuple[CrossTable, ...], group: int) -> str:
     leads = [
         (own - others, table.text, answer, own, others)
         for table in tables
-        if table.answers and table.counts[group] >= _FEWEST_DESCRIBED
+        if table.answers
+        and table.is_significant(len(tables))
+        and table.bases[group] >= _FEWEST_DESCRIBED
         for answer, own, others in zip(
             table.answers, table.values[group], table.others[group], strict=True
         )
@@ -114,28 +154,37 @@ def _consensus(result: Clustering) -> list[str]:
         return []
     found, who = result.consensus, "Most of every group" if result.n_clusters > 1 else "Most"
     said = [
-        f"{who} {verb} {_first_of(statements)}."
-        for verb, statements in (("support", found.supported), ("reject", found.rejected))
+        f"{who} {_first_of(statements, is_top)}."
+        for is_top, statements in ((True, found.supported), (False, found.rejected))
         if statements
     ]
     if result.n_clusters > 1 and not said:
         said.append("No statement has a clear majority on the same side in every group.")
-    if found.divisive:
-        support = np.array(found.divisive[0].support)
+    for first in found.divisive[:1]:
+        support = np.array(first.support)
         ends = [
             f"{share_text(round(support[group], 9))} in {result.names[group]}"
             for group in (np.nanargmax(support), np.nanargmin(support))
         ]
+        what = f"the share {side(first, True)}" if first.ends else "support"
         said.append(
-            f"The most divisive is “{found.divisive[0].criterion}”: support runs from {ends[0]} "
-            f"to {ends[1]}."
+            f"The most divisive is “{first.criterion}”: {what} runs from {ends[0]} to {ends[1]}."
         )
     return said
 
 
-def _first_of(statements: tuple[Statement, ...]) -> str:
-    first = f"“{statements[0].criterion}”"
-    return first if len(statements) == 1 else f"{len(statements):,} statements, above all {first}"
+def side(statement: Statement, is_top: bool) -> str:
+    """Name one side of a statement, by its end of the scale where the direction is not known."""
+    if statement.ends:
+        return f"towards “{statement.ends[is_top]}”"
+    return "support" if is_top else "reject"
+
+
+def _first_of(statements: tuple[Statement, ...], is_top: bool) -> str:
+    first, verb = f"“{statements[0].criterion}”", side(statements[0], is_top)
+    count = sum(side(each, is_top) == verb for each in statements)
+    what = first if count == 1 else f"{count:,} statements, above all {first}"
+    return f"answer {verb} on {what}" if statements[0].ends else f"{verb} {what}"
 
 
 def _explained(result: Clustering) -> str:
@@ -157,12 +206,17 @@ def _stability(result: Clustering) -> list[str]:
         return ["Stability could not be tested: the items are too few to leave any out."]
     runs, same = len(reruns.counts), reruns.counts.count(result.n_clusters)
     word = "stable" if reruns.stability >= _STABLE and same == runs else "fairly stable"
-    word = word if reruns.stability >= _FAIRLY_STABLE else "not stable"
+    word = (
+        word
+        if reruns.stability >= _FAIRLY_STABLE and same >= min(CONFIRMING, runs)
+        else "not stable"
+    )
+    verdict = "The cuts are a choice" if _is_continuum(result) else f"They are {word}"
     left_out = "a fifth of the items" if reruns.items > RERUNS else "one item"
     if reruns.items < len(result.items):
         left_out = f"a fifth of a sample of {reruns.items:,} items"
     said = (
-        f"They are {word}: in {counted(runs, 'run')} that each left out {left_out}, "
+        f"{verdict}: in {counted(runs, 'run')} that each left out {left_out}, "
         f"{share_text(reruns.staying)} of the rest stayed with their group."
     )
     if same < runs:
@@ -187,6 +241,7 @@ def _doubts(result: Clustering) -> list[str]:
     kinds = {
         "Borderline, with another group about as near": result.fit.borderline,
         "Uncertain, with few answers": result.fit.sparse,
+        "Marked, with one answer throughout": result.fit.straight_line,
     }
     return [
         f"{kind}: {counted(int(marked.sum()), 'item')}."

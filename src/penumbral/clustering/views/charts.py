@@ -5,6 +5,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from penumbral import limits
 from penumbral.clustering.description.profiles import Profiles
 from penumbral.clustering.hierarchy import leaf_order
 from penumbral.clustering.record import Clustering
@@ -63,7 +64,8 @@ def sections(result: Clustering) -> list[Section]:
 
 def _sample(result: Clustering, most: int) -> NDArray[np.int64]:
     """Return items by group, with like items together, and none of the largest groups missed."""
-    leaves = result.tree_items
+    leaves, criteria = result.tree_items, len(result.profiles.criteria) if result.profiles else 1
+    most = min(most, limits.CELLS // (10 * criteria) + 2)
     if result.is_fuzzy:
         leaves = leaves[
             np.lexsort((-result.memberships[leaves].max(axis=1), result.labels[leaves]))

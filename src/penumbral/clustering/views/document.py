@@ -40,6 +40,8 @@ def printed_tables(result: Clustering) -> list[Table]:
 
 
 def _tables(result: Clustering) -> Iterator[Table]:
+    if result.solutions:
+        yield from tables.solutions_tables(result)
     yield tables.groups_table(result)
     if result.variants:
         yield from families_tables(result)
@@ -47,11 +49,7 @@ def _tables(result: Clustering) -> Iterator[Table]:
         yield tables.traits_table(result)
     yield from tables.consensus_tables(result)
     yield from (tables.comparison_table(result, each) for each in result.comparisons)
-    compared = set() if result.is_weighted else {each.name for each in result.comparisons}
-    described = (
-        each for each in result.cross_tables if each.name not in compared or not each.answers
-    )
-    yield from (tables.background_table(result, each) for each in described)
+    yield from tables.background_tables(result)
     if result.interval and answer.names_its_method(result):
         yield partitions_table(result)
     if result.profiles:
@@ -71,6 +69,11 @@ def _agreements(result: Clustering) -> list[str]:
 def _checks(result: Clustering) -> Iterator[str]:
     if result.n_clusters == 1:
         return
+    if result.settings.get("centre_rows"):
+        yield (
+            "Each item's own mean was taken from its ratings before the grouping, and the share "
+            "explained is of what was left. The tables show the answers as they were given."
+        )
     if result.explanation.hidden:
         yield (
             "For the share explained, a fifth of the answers was hidden at a time, the rest were "

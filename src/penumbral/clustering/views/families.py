@@ -5,8 +5,10 @@ from itertools import combinations
 import polars as pl
 
 from penumbral.clustering.agreement import adjusted_rand
+from penumbral.clustering.closure.steps import partitions
 from penumbral.clustering.record import Clustering
 from penumbral.clustering.views.steps import NAMED_ITEMS, members_text, partitions_table
+from penumbral.errors import counted
 from penumbral.render.document import Table
 from penumbral.render.sentences import joined
 
@@ -29,17 +31,30 @@ def families_frame(result: Clustering) -> pl.DataFrame:
 
 
 def families_sentence(result: Clustering) -> str:
-    frame = families_frame(result)[1:]
-    same, other = (
-        frame.filter((pl.col("adjusted_rand") == 1) == agrees)["family"].to_list()
-        for agrees in (True, False)
+    """Say at which numbers of groups each other family parts from the first."""
+    said: dict[str, list[str]] = {}
+    for other in result.variants:
+        said.setdefault(_likeness(result, other), []).append(str(other.family))
+    parts = [f"as {joined(families, len(families))} {what}" for what, families in said.items()]
+    return f"This is the table as {result.family}; {'; '.join(parts)}."
+
+
+def _likeness(first: Clustering, other: Clustering) -> str:
+    agrees, count = (
+        adjusted_rand(first.labels, other.labels) == 1,
+        counted(first.n_clusters, "group"),
     )
-    said = [
-        f"as {joined(families, len(families))} it gives {what}"
-        for families, what in ((same, "the same groups"), (other, "other groups"))
-        if families
-    ]
-    return f"This is the table as {result.family}; {', and '.join(said)}."
+    if not (first.interval and other.interval) or len(first.items) > NAMED_ITEMS:
+        return f"it agrees at {count}" if agrees else "it gives other groups"
+    own, theirs = (
+        {len(cut.groups): set(cut.groups) for cut in partitions(each.items, each.linkage)}
+        for each in (first, other)
+    )
+    differing = [str(k) for k in sorted(own | theirs) if own.get(k) != theirs.get(k)]
+    if not differing:
+        return "every partition is the same"
+    but = f"it agrees at {count}, but " * agrees
+    return f"{but}the partitions into {joined(differing)} groups differ"
 
 
 def families_tables(result: Clustering) -> list[Table]:

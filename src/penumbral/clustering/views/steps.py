@@ -17,6 +17,17 @@ NAMED_ITEMS = 20
 """Up to this many items, a partition is written out by its members."""
 _CUT_MATRIX_ITEMS = 30
 """Up to this many, each α-cut is shown as a matrix too."""
+_ENERGY = (
+    "E(Y) = Σₖ wₖ ⟨yₖ, yₖ⟩, where yₖ holds the item's degrees and any phases on criterion k, and "
+    "wₖ is that criterion's weight."
+)
+_CORRELATION = "Δ(Y, Z) = Σₖ wₖ ⟨yₖ, zₖ⟩, so Δ(Y, Y) = E(Y)."
+_COEFFICIENTS = {
+    "geometric": "M(Y, Z) = Δ(Y, Z) / √(E(Y) · E(Z)).",
+    "max": "M(Y, Z) = Δ(Y, Z) / max(E(Y), E(Z)).",
+}
+_CLOSURE = "The closure is the first of M, M², M⁴, … that composing with itself leaves unchanged."
+_CUT = "An entry is 1 where closure(j, k) ≥ α, and else 0."
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
@@ -51,22 +62,33 @@ def step_tables(result: Clustering, steps: Steps) -> list[Table]:
     items, tables = result.items, []
     if steps.raw_correlation is not None:
         tables += [
-            Table("Energies E", pl.DataFrame({"item": items, "energy": steps.energy})),
-            matrix_table("Correlations Δ", steps.raw_correlation, items, items),
+            Table(
+                "Energies E", pl.DataFrame({"item": items, "energy": steps.energy}), caption=_ENERGY
+            ),
+            matrix_table(
+                "Correlations Δ", steps.raw_correlation, items, items, caption=_CORRELATION
+            ),
         ]
     matrices = (steps.correlation, *steps.compositions)
     for step, (matrix, passes) in enumerate(zip(matrices, steps.equivalence, strict=True)):
         name, root = _power(step), _power(max(step - 1, 0))
         title = f"Composition {name} = {root}∘{root}" if step else "Coefficient matrix M"
+        formula = _COEFFICIENTS.get(str(result.settings.get("coefficient")), "")
+        if step:
+            formula = f"{name}(j, k) = max over l of min({root}(j, l), {root}(l, k))."
         test = (
             f"is an equivalence: {name}∘{name} ⊆"
             if passes
             else f"is no equivalence: {name}∘{name} ⊄"
         )
-        tables.append(matrix_table(title, matrix, items, items, caption=f"{name} {test} {name}."))
+        tables.append(
+            matrix_table(
+                title, matrix, items, items, caption=f"{name} {test} {name}. {formula}".strip()
+            )
+        )
     closed = len(matrices) - 2
     title = f"Closure: {_power(closed)} = {_power(closed + 1)}"
-    tables.append(matrix_table(title, steps.closure, items, items))
+    tables.append(matrix_table(title, steps.closure, items, items, caption=_CLOSURE))
     if len(items) <= _CUT_MATRIX_ITEMS:
         tables += [_cut_table(items, steps, level) for level in steps.levels]
     tables.append(_levels_table(steps))
@@ -103,7 +125,7 @@ def _members(partition: Partition) -> str:
 def _cut_table(items: tuple[str, ...], steps: Steps, level: Partition) -> Table:
     together = alpha_cut(steps.closure, (level.above + level.up_to) / 2).astype(np.int64)
     title = f"α-cut for α in {interval_text(level.above, level.up_to)}"
-    return matrix_table(title, together, items, items, caption=_members(level))
+    return matrix_table(title, together, items, items, caption=f"{_members(level)}. {_CUT}")
 
 
 def _levels_table(steps: Steps) -> Table:

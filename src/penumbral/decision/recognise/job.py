@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from penumbral.arrays import Floats
 from penumbral.decision.recognise.options import RecogniseOptions
-from penumbral.decision.recognise.pairing import on_criteria_of, paired
+from penumbral.decision.recognise.pairing import paired
 from penumbral.decision.recognise.result import RecogniseResult
 from penumbral.errors import InputError, Message, listed, option
 from penumbral.options.measures import derivation
@@ -25,6 +26,7 @@ from penumbral.tables.judgements.prepared import (
     prepare,
     reduced,
 )
+from penumbral.tables.set_aside import item_weights_of
 from penumbral.tables.source import Source
 
 
@@ -62,7 +64,7 @@ def recognise(sets: FuzzyArray | Source, options: RecogniseOptions) -> Recognise
     groups = patterns if isinstance(patterns, Groups) else None
     if groups:
         _check_unchanged(weights=weights is not None, as_family=as_family is not None)
-        samples = on_criteria_of(samples, groups)
+        samples = groups.aligned(samples)
     prepared = prepare(samples, weights, as_family)
     known = patterns.centres if isinstance(patterns, Groups) else reduced(patterns, as_family)
     known = comparable(prepared.sets, known, option("patterns"))
@@ -71,7 +73,11 @@ def recognise(sets: FuzzyArray | Source, options: RecogniseOptions) -> Recognise
         shares = criterion_weights(known, derived)
     shares = shares * known.known.any(axis=0)
     known, empty_patterns = answered(known, shares > 0, "pattern")
+    counted, notes = _item_weights(prepared.sets, groups, options)
+    kept = (prepared.sets.known & (shares > 0)).any(axis=1)
     samples, empty_samples = answered(prepared.sets, shares > 0, "sample")
+    memberships = groups.memberships(samples) if groups else None
+    samples = groups.as_grouped(samples) if groups else samples
     if steps:
         check_steps(len(samples), "samples")
         check_steps(len(known), "patterns")
@@ -81,18 +87,21 @@ def recognise(sets: FuzzyArray | Source, options: RecogniseOptions) -> Recognise
         settings={
             "patterns": known.origin.name,
             "patterns_sheet": options.patterns_sheet,
+            "item_weights": _weights_column(options),
             "coefficient": measure.name,
             **prepared.settings,
             "steps": bool(steps),
         },
-        notes=(*origin.notes, *_notes(samples, known)),
+        notes=(*origin.notes, *notes, *_notes(samples, known)),
         skipped=origin.skipped + empty_samples + _pattern_skips(known) + empty_patterns,
         samples=samples,
         known=known,
         weights=shares,
         measure=measure,
         coefficients=measure.similarities(samples, known, shares),
-        memberships=groups.memberships(samples) if groups else None,
+        memberships=memberships,
+        item_weights=None if counted is None else counted[kept],
+        groups=groups,
     )
 
 
@@ -104,9 +113,25 @@ def read_table(source: FuzzyArray | Source, options: RecogniseOptions) -> FuzzyA
 def _read_both(
     source: FuzzyArray | Source, options: RecogniseOptions
 ) -> tuple[FuzzyArray, FuzzyArray | Groups | None]:
-    return paired(
-        source, options.patterns, options.patterns_sheet, given(options, JudgementReading)
-    )
+    reading, column = given(options, JudgementReading), _weights_column(options)
+    return paired(source, options.patterns, options.patterns_sheet, reading, column)
+
+
+def _weights_column(options: RecogniseOptions) -> str | None:
+    return options.item_weights if isinstance(options.item_weights, str) else None
+
+
+def _item_weights(
+    samples: FuzzyArray, groups: Groups | None, options: RecogniseOptions
+) -> tuple[Floats | None, list[Message]]:
+    """Without weights of its own, a wave takes the column that the first one was weighted by."""
+    weights = item_weights_of(options.item_weights, samples.origin, len(samples))
+    column = groups.wave.weights_column if groups and groups.wave else None
+    if weights is not None or column not in samples.origin.aside:
+        return weights, []
+    numbers = samples.origin.aside[str(column)].str.replace(",", ".").cast(float, strict=False)
+    note = Message(f"Shares are weighted by {column!r}, as those of the first wave were.")
+    return item_weights_of(numbers.fill_null(0), samples.origin, len(samples)), [note]
 
 
 def _check_unchanged(weights: bool, as_family: bool) -> None:

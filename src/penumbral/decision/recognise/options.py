@@ -6,9 +6,11 @@ from typing import TYPE_CHECKING, Annotated
 
 from penumbral.options.measures import AS_FAMILY, COEFFICIENT, WEIGHTS
 from penumbral.options.option import STEPS, Heading, Job, usual
-from penumbral.tables.judgements.keywords import JudgementReading
+from penumbral.tables.judgements.keywords import ITEM_WEIGHTS, JudgementReading
 
 if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
+
     from penumbral.decision.recognise.pairing import Patterns
     from penumbral.sets.family import Family
     from penumbral.sets.measures import MeasureLike
@@ -22,7 +24,7 @@ class RecogniseOptions(JudgementReading):
         "Patterns | None",
         usual(
             "FILE",
-            "The known patterns, or saved groups (.json).",
+            "The known patterns, or saved groups (.groups).",
             Path,
             library="Or any table, or a result of ``cluster``. With groups, each sample has a "
             "membership in each, and the highest is its match.",
@@ -31,6 +33,9 @@ class RecogniseOptions(JudgementReading):
     _: KW_ONLY
     patterns_sheet: Annotated[
         str | None, usual("NAME", "The sheet of the patterns, in their workbook or this.")
+    ] = None
+    item_weights: Annotated[
+        "str | ArrayLike | None", replace(ITEM_WEIGHTS, library="Or one number an item.")
     ] = None
     weights: Annotated[
         "Weights | Source",

@@ -5,8 +5,6 @@ from dataclasses import replace
 from os import PathLike
 from typing import Any, TypeGuard
 
-import numpy as np
-
 from penumbral.decision.methods.plain import memberships_of, plain_numbers, with_memberships
 from penumbral.errors import InputError, listed, option
 from penumbral.sets.array import FuzzyArray
@@ -26,8 +24,11 @@ def paired(
     patterns: Patterns | None,
     sheet: str | None,
     reading: Mapping[str, Any],
+    item_weights: str | None = None,
 ) -> tuple[FuzzyArray, FuzzyArray | Groups | None]:
     """Read whichever of the two is not yet read. A ``sheet`` alone is in the samples' file."""
+    if item_weights is not None and not isinstance(samples, FuzzyArray):
+        reading = {**reading, "item_weights": item_weights}
     if patterns is None and (sheet is None or not is_file(samples)):
         return as_sets(samples, reading, purpose="recognise"), None
     patterns = samples if patterns is None else patterns
@@ -55,23 +56,6 @@ def paired(
     questions = scheme["questions"] if scheme else ()
     units = {each["text"]: tuple(each["ends"]) for each in questions if each["ends"]}
     return _on_scales(samples, units), patterns
-
-
-def on_criteria_of(samples: FuzzyArray, groups: Groups) -> FuzzyArray:
-    """Return the samples on the groups' criteria, with those that they lack unanswered."""
-    if samples.family != groups.family:
-        samples = samples.as_family(groups.family)
-    if samples.criteria == groups.criteria:
-        return samples
-    places = {name: at for at, name in enumerate(samples.criteria)}
-    columns = np.array([places.get(name, -1) for name in groups.criteria])
-    if (columns < 0).all():
-        raise InputError(
-            f"The samples have none of the criteria of {option('patterns')}, which are "
-            f"{listed(groups.criteria)}. Give their columns those names."
-        )
-    cells = np.where(columns[:, None] < 0, np.nan, samples.cells[:, columns])
-    return replace(samples, cells=cells, criteria=groups.criteria)
 
 
 def _is_as_read(patterns: FuzzyArray) -> bool:

@@ -8,13 +8,15 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from penumbral.arrays import Floats
+from penumbral.arrays import Floats, ratio
 from penumbral.decision.methods.recognition import far_by_cells, far_measurements, few_answers
 from penumbral.decision.methods.ties import highest
 from penumbral.origin import Origin
 from penumbral.sets.array import FuzzyArray
 from penumbral.sets.family import Family
+from penumbral.sets.groups import Groups
 from penumbral.sets.measures import Measure
+from penumbral.sets.surveys import change_interval, effective_base
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -32,6 +34,8 @@ class Recognition:
     """Samples × patterns. A distance stands here as a similarity, so that higher is closer."""
     memberships: Floats | None
     """Samples × groups, where the patterns are groups. Each row sums to 1."""
+    item_weights: Floats | None
+    groups: Groups | None
 
     @property
     def family(self) -> Family:
@@ -99,12 +103,18 @@ class Recognition:
         others = np.where(self.best | tied[:, None], -np.inf, strengths)
         first, second = (rows, strengths.argmax(axis=1)), (rows, others.argmax(axis=1))
         no_second = np.where(np.isinf(others[second]), np.nan, 0)
+        # Where memberships decide, the coefficients can say otherwise.
+        against = (self.memberships is not None) & (
+            self.coefficients[second] > self.coefficients[first]
+        )
         columns = {
             "item": self.items,
             "patterns": self._names(self.best),
             "coefficient": self.coefficients[first],
             "runners_up": self._names(highest(others) & np.isfinite(others)),
-            "runner_up_coefficient": self.coefficients[second] + no_second,
+            "runner_up_coefficient": np.where(
+                against, np.nan, self.coefficients[second] + no_second
+            ),
             "margin": np.where(tied, 0.0, strengths[first] - strengths[second] + no_second),
             "tied": tied,
             "answers": self.answers,
@@ -121,6 +131,35 @@ class Recognition:
         """Return how many samples match each pattern best. A tie counts for none."""
         sole = self.best[self.best.sum(axis=1) == 1]
         return pl.DataFrame({"pattern": self.patterns, "samples": sole.sum(axis=0)})
+
+    @cached_property
+    def pattern_shares(self) -> Floats:
+        """Each pattern's share of the samples' weight. A tie is shared out."""
+        weights = np.ones(len(self.items)) if self.item_weights is None else self.item_weights
+        return ratio(weights / self.best.sum(axis=1) @ self.best, weights.sum(keepdims=True))
+
+    @cached_property
+    def shares(self) -> pl.DataFrame | None:
+        """For groups: each one's share ``before`` and ``now``, and the ``change`` with the ends of
+        its 95% interval, ``change-lo-95`` and ``change-hi-95``."""
+        wave, now = self.groups and self.groups.wave, self.pattern_shares
+        if not wave:
+            return None
+        # Weighted shares beside plain ones would show a change where there is none.
+        before, bases = wave.sizes / wave.sizes.sum(), (wave.sizes.sum(), float(len(self.items)))
+        if self.item_weights is not None:
+            before, bases = wave.shares, (wave.base, effective_base(self.item_weights))
+        low, high = change_interval(before, bases[0], now, bases[1])
+        return pl.DataFrame(
+            {
+                "group": self.patterns,
+                "before": before,
+                "now": now,
+                "change": now - before,
+                "change-lo-95": low,
+                "change-hi-95": high,
+            }
+        )
 
     def table(self) -> pl.DataFrame:
         """Return ``matches`` as plain cells, with " = " between tied patterns, and memberships."""

@@ -92,6 +92,7 @@ onChange(() => {
   byId("result").hidden = !state.result;
   if (!state.result) return;
   const { request } = state.result;
+  byId("group-files").hidden = request.job !== "cluster";
   byId("outdated").hidden = areSame(request, currentRequest());
   byId("outdated").textContent =
     `This result for ${request.files.data.name} is from before your last change. Press Run to renew it.`;

@@ -9,6 +9,7 @@ import polars as pl
 from penumbral.arrays import Floats
 from penumbral.decision.recognise.record import Recognition
 from penumbral.errors import counted
+from penumbral.render.cells import share_text
 from penumbral.render.document import Document, Table, matrix_table
 from penumbral.render.sentences import joined
 from penumbral.sets.correlation import energies, weighted_points
@@ -22,8 +23,10 @@ def describe(result: Recognition) -> Document:
     tables = [_matches(result)]
     if len(result.items) > _TOLD_ONE_BY_ONE:
         tables.insert(0, Table("Samples by pattern", _most_matched(result), shares=["share"]))
+    if result.shares is not None and _is_a_wave(result):
+        tables[0] = _shares_table(result, result.shares)
     steps = list(_steps(result)) if result.settings["steps"] else []
-    summary = [*_found(result), *_cautions(result), *_closest_call(result)]
+    summary = [*_found(result), *_changes(result), *_cautions(result), *_closest_call(result)]
     return Document("Recognition", summary, tables, steps, [_method(result)])
 
 
@@ -36,10 +39,41 @@ def payload(result: Recognition) -> dict[str, Any]:
         "patterns": result.patterns,
         "items": items,
     }
+    if result.shares is not None:
+        found["shares"] = result.shares
     if result.settings["steps"]:
         weights = dict(zip(result.criteria, result.weights.tolist(), strict=True))
         found["steps"] = {"weights": weights, **_working(result)}
     return found
+
+
+def _shares_table(result: Recognition, shares: pl.DataFrame) -> Table:
+    weighted = (
+        "Shares are without weights. " if result.item_weights is None else "Shares are weighted. "
+    )
+    return Table(
+        "Groups before and now",
+        shares.clone().insert_column(1, result.counts()["samples"]),
+        caption=f"{weighted}The change is in points, with its 95% interval for two separate "
+        "samples: Newcombe's, on the effective bases.",
+        header={"change-lo-95": "from", "change-hi-95": "to"},
+        shares=shares.columns[1:],
+        decimals=dict.fromkeys(shares.columns[1:], 1),
+    )
+
+
+def _changes(result: Recognition) -> Iterator[str]:
+    if result.shares is None or not _is_a_wave(result):
+        return
+    moved = [
+        f"{group} {'rose' if change > 0 else 'fell'} from {share_text(before)} to {share_text(now)}"
+        for group, before, now, change, low, high in result.shares.iter_rows()
+        if low > 0 or high < 0
+    ]
+    if moved:
+        yield f"By more than chance, {joined(moved)}."
+    else:
+        yield "No group's share has changed by more than chance."
 
 
 def _matches(result: Recognition) -> Table:
@@ -98,23 +132,28 @@ def _cautions(result: Recognition) -> Iterator[str]:
             for at in far[: _TOLD_ONE_BY_ONE + 1]
         ]
         yield (
-            f"Far from every pattern: {_named(names, len(far))}. Check for a mistyped value, or "
-            "for a pattern that is missing."
+            f"Far from every pattern: {_named(result, names, len(far))}. Check for a mistyped "
+            "value, or for a pattern that is missing."
         )
     if (few := np.flatnonzero(result.few_answers)).size:
         names = [result.items[at] for at in few[:_TOLD_ONE_BY_ONE]]
-        yield f"The match rests on few answers for {_named(names, len(few))}."
+        yield f"The match rests on few answers for {_named(result, names, len(few))}."
 
 
-def _named(names: Sequence[str], count: int) -> str:
-    if count <= _TOLD_ONE_BY_ONE:
+def _named(result: Recognition, names: Sequence[str], count: int) -> str:
+    if count <= _TOLD_ONE_BY_ONE and not _is_a_wave(result):
         return joined(names, count)
-    return f"{count:,} samples, which the table marks"
+    return f"{counted(count, 'sample')}, which the table marks"
+
+
+def _is_a_wave(result: Recognition) -> bool:
+    """Many samples that are placed in groups are a survey, whose summary names nobody."""
+    return result.groups is not None and len(result.items) > _TOLD_ONE_BY_ONE
 
 
 def _closest_call(result: Recognition) -> Iterator[str]:
     clear = result.matches.filter(pl.col("margin") > 0).sort("margin", "item")
-    if len(clear):
+    if len(clear) and not _is_a_wave(result):
         closest = clear.row(0, named=True)
         yield (
             f"{'The closest call is' if len(clear) > 1 else 'For'} {closest['item']}: "
@@ -141,6 +180,8 @@ def _method(result: Recognition) -> str:
 
 def _most_matched(result: Recognition) -> pl.DataFrame:
     counts = result.counts().with_columns(share=pl.col("samples") / len(result.items))
+    if result.item_weights is not None:
+        counts = counts.with_columns(share=result.pattern_shares)
     return counts.sort("samples", "pattern", descending=[True, False])
 
 

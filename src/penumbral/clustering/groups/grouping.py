@@ -6,6 +6,7 @@ from typing import Literal
 import numpy as np
 
 from penumbral.arrays import Floats, Indices
+from penumbral.clustering.groups.cross_validation import Explained, Validation
 from penumbral.errors import Message
 from penumbral.sets.means import Means
 from penumbral.sets.shares import Shares
@@ -15,22 +16,11 @@ from penumbral.sets.shares import Shares
 class Evidence:
     """Whether the data hold groups at all."""
 
-    verdict: Literal["separate", "overlapping", "none"]
+    verdict: Literal["separate", "overlapping", "continuum", "none"]
     tested: bool = True
     """False for a ready matrix, which has no answers to hide."""
-    continuous: bool = False
-    """The items look like one range, of which the groups are stretches."""
-
-
-@dataclass(frozen=True)
-class Explained:
-    """How much of the answers the groups account for, from 0 to 1."""
-
-    share: float
-    hidden: bool = True
-    """Whether that is of hidden answers, or else of the variation that the groups were made on."""
-    abstentions: float = 0.0
-    """For votes, the same for who abstains where, beyond each item's own habit."""
+    validation: Validation | None = field(default=None, compare=False, repr=False)
+    """The test on hidden answers that the verdict rests on."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,3 +57,7 @@ class Grouping:
     """What ``evidence`` means, in plain words."""
     reasons: tuple[Message, ...] = ()
     """What was chosen, and why."""
+
+    @property
+    def count(self) -> int:
+        return int(self.labels.max()) + 1
