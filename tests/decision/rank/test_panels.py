@@ -360,3 +360,10 @@ def test_a_requirement_tests_the_panels_mean():
 def test_faulty_requirements_are_refused(require, cause):
     with pytest.raises(InputError, match=cause):
         rank(frame(OFFERS), require=require, cost="price")
+
+
+def test_equal_means_of_words_tie_although_they_are_thirds():
+    rows = ["a,P,good,good", "a,Q,good,good", "a,R,fair,fair"]
+    rows += ["b,P,good,good", "b,Q,good,fair", "b,R,good,fair"]
+    rows += ["c,P,poor,good", "c,Q,fair,fair", "c,R,poor,fair"]
+    assert rank(frame("\n".join(["item,judge,x,y", *rows]))).winners == ("a", "b")

@@ -20,7 +20,7 @@ _GRADED = (Kind.RATING, Kind.MEASUREMENT, Kind.DEGREES)
 """What a judge can be harsh in. A vote or a choice has no level to shift."""
 _NO_LEANING = 1e-9
 """A smaller offset than this is only rounding."""
-_DIGITS = 12
+_DIGITS = 13
 """Evened answers are rounded to these, so that the solver's last bits split no tie."""
 
 

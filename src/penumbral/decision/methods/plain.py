@@ -76,8 +76,8 @@ def _numbers(
     """Return None where an operation has changed the cells since their numbers were recorded."""
     low, high = ends
     if recorded is None or len(recorded) != len(memberships):
-        # Rounded, so that a rating of 0 comes back as 0.
-        return np.round(low + memberships * (high - low), 9)
+        # Rounded, so that a rating of 0 comes back as 0, yet too finely to split a tie.
+        return np.round(low + memberships * (high - low), 13)
     read = memberships_of(recorded, ends)
     unchanged = np.allclose(
         read.clip(*_UNCLIPPED), memberships.clip(*_UNCLIPPED), atol=1e-6, equal_nan=True
