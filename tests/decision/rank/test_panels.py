@@ -91,13 +91,15 @@ def test_measurements_are_no_scores_and_have_a_plain_average_by_name():
     "text",
     [
         (PANELS / "judges_in_header.csv").read_text(),
+        "candidate,criterion,Pat,Quinn\nAnn,technical,4,5\nAnn,communication,5,4\nBob,technical,5,5\n"
+        "Bob,communication,2,3\nCy,technical,3,3\nCy,communication,4,4",
         "judge,Pat,,Quinn,\ncandidate,technical,communication,technical,communication\n"
         "Ann,4,5,5,4\nBob,5,2,5,3\nCy,3,4,3,4",
         ",technical,,,communication,,\ncandidate,Pat,Quinn,Mean,Quinn,Pat,Mean\n"
         "Ann,4,5,4.5,4,5,4.5\nBob,5,5,5,3,2,2.5\nCy,3,3,3,4,4,4",
     ],
 )
-def test_judges_in_a_second_header_row(text, tmp_path):
+def test_judges_named_in_the_header(text, tmp_path):
     (path := tmp_path / "panel.csv").write_text(text)
     assert read_sets(path).criteria == ("technical", "communication")
     result = rank(path)
@@ -120,7 +122,7 @@ QUINN = [["name", "drive", "skill"], ["bob", 5, 4], ["Ann", 2, 3]]
 
 def test_only_the_judges_sheets_are_stacked_whatever_their_order(tmp_path):
     weights = [["criterion", "weight"], ["Skill", 2], ["Drive", 1]]
-    sheets = {"Weights": weights, "Pat": PAT, "Quinn": QUINN, "Average": PAT}
+    sheets = {"Weights": weights, "Pat": PAT, "Max": QUINN, "Average": PAT}
     result = rank(workbook(tmp_path / "panel.xlsx", sheets), weights=[3, 1])
     assert scores(result) == {"Ann": 3.75, "Bob": 3.25}
     assert scores(rank(tmp_path / "panel.xlsx", sheet="Pat")) == {"Ann": 4.5, "Bob": 2.5}
@@ -131,6 +133,7 @@ def test_only_the_judges_sheets_are_stacked_whatever_their_order(tmp_path):
 def test_a_candidate_gains_nothing_by_missing_the_harsh_judge():
     result = rank(PANELS / "recused.csv")
     assert scores(result) == {"Ann": 4, "Bob": 3.375, "Cy": 2.75}
+    assert "ahead of Bob with 3.375" in said(result)
     assert "evened out" in said(result)
     assert "evened out" not in said(rank(INTERVIEWS))
 
@@ -233,6 +236,11 @@ HEADER = "criterion,technical,communication,leadership\n"
         (
             "criterion,rank\ntechnical,1st\ncommunication,1st\nleadership,3rd",
             [8 / 18, 8 / 18, 2 / 18],
+        ),
+        (
+            "leadership,criterion,notes,communication,technical\n5,technical,,3,\n3,communication,,,\n"
+            ",leadership,,,",
+            [0.637, 0.258, 0.105],
         ),
         (HEADER + "rank,3,2,1", [2 / 18, 5 / 18, 11 / 18]),
         (
@@ -339,6 +347,11 @@ def test_requirements_on_criteria_and_on_other_columns(require, out, options):
     assert set(result.ruled_out) == out
     assert set(result.items) == {"Acme", "Bolt", "Core", "Dyne", "Echo"} - out
     assert said(result)
+
+
+def test_a_column_of_0_and_1_that_is_required_leaves_the_average():
+    table = frame("supplier,iso,x,y\na,0,5,5\nb,1,3,4\nc,1,2,2")
+    assert scores(rank(table, require="iso=yes")) == {"b": 3.5, "c": 2}
 
 
 def test_a_requirement_tests_the_panels_mean():

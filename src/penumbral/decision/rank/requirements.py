@@ -84,14 +84,14 @@ def ruled_out(
 
 def settled_criteria(table: FuzzyArray, required: Sequence[Requirement]) -> set[str]:
     """Name the votes and choices that must have one answer, and so are no criteria any more."""
-    equal = [each for each in required if _SIGNS[each.sign] is operator.eq]
-    asked = (_column(table, each) for each in equal)
-    return {
-        name
-        for question in asked
-        if isinstance(question, Question) and question.kind in (Kind.VOTE, Kind.CHOICE)
-        for name in question.criteria
-    }
+    settled: set[str] = set()
+    for each in required:
+        asked = _column(table, each)
+        if isinstance(asked, Question) and _SIGNS[each.sign] is operator.eq:
+            is_yes_or_no = _meaning(each.value) in (0, 1)
+            if is_yes_or_no or asked.kind in (Kind.VOTE, Kind.CHOICE):
+                settled.update(asked.criteria)
+    return settled
 
 
 def _column(table: FuzzyArray, requirement: Requirement) -> Question | pl.Series:

@@ -9,7 +9,7 @@ import numpy as np
 from penumbral.arrays import Floats
 from penumbral.errors import InputError
 from penumbral.sets.elicitation import ElicitedWeights, from_best_and_worst, from_pairs, from_ranks
-from penumbral.tables.judgements.headings import EXPERT, WEIGHT
+from penumbral.tables.judgements.headings import CRITERION, EXPERT, WEIGHT
 from penumbral.tables.judgements.lists import refuse_repeats
 from penumbral.tables.table import Table
 from penumbral.tables.words import folded
@@ -25,12 +25,13 @@ _ROUNDING = 0.15
 def elicited(table: Table) -> ElicitedWeights | None:
     """Return the weights that a table of ranks or comparisons gives; None for any other table."""
     expert = next((name for name in table.names if folded(name) in EXPERT), None)
-    columns = [name for name in table.names if name != expert]
+    columns = [name for name in table.names if name != expert and table[name].count()]
     if len(columns) < 2:
         return None
-    first, *rest = columns
+    first = next((name for name in columns if folded(name) in CRITERION), columns[0])
+    rest = [name for name in columns if name != first]
     names = [*table.text(first).drop_nulls().unique(maintain_order=True)]
-    headed = {folded(name): name for name in rest}
+    headed = {folded(name): name for name in table.names if name not in (first, expert)}
     judges = _by_judge(table, expert)
     if len(names) > 1 and headed.keys() >= {*map(folded, names)}:
         square = [headed[folded(name)] for name in names]

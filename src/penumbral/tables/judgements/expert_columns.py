@@ -38,8 +38,8 @@ _SUMS = re.compile(
 )
 _NO_JUDGE = re.compile(
     r"\b(?:(?:19|20)\d\d|(?:sheet|tabelle|feuil|hoja|round|wave|version|v|q) ?\d+|weights?|criteria"
-    r"|terms|notes|instructions|template|ranking|consensus|combined|final|draft|old|new|copy|data"
-    r"|samples|patterns|before|after|min|max|low|high|score|rank|comments?)\b"
+    r"|terms|notes|instructions|template|ranking|consensus|combined|final|draft|old|copy"
+    r"|samples|patterns|before|after)\b|^(?:data|new|scores?|rank|comments?)$"
 )
 """What a sheet or a column is called that holds something other than one judge's own scores."""
 
@@ -103,7 +103,7 @@ def _with_named_judges_down(table: Table) -> Table:
     times = Counter(own[level] for own in cells.values())
     used = [name for name, own in cells.items() if times[own[level]] > 1 and _may_judge(own[level])]
     judges = dict.fromkeys(cells[name][level] for name in used)
-    if len(judges) < 2 or any(split_heading(judge) for judge in judges):
+    if not _are_judges(judges):
         return table
     blank = pl.Series([None] * len(table), dtype=pl.String)
     panel = {judge: {cells[name][1 - level]: blank for name in used} for judge in judges}
@@ -144,15 +144,23 @@ def with_judges_sheets(table: Table, source: Source) -> Table:
         how="diagonal",
     )
     spelled = pl.first().first().over(pl.first().str.to_lowercase())
+    others = [name for name in names if name not in sheets]
+    left_out = f", and not {listed(others)}" * bool(others)
     return replace(
         first,
         frame=frame.with_columns(spelled),
         rows=np.concatenate([each.rows for each in sheets.values()]),
         origin=replace(table.origin, notes=first.origin.notes),
     ).noting(
-        f"{table.title}: read a sheet for each judge ({listed(sheets)}). {option('sheet')} reads "
-        "one alone."
+        f"{table.title}: read a sheet for each judge ({listed(sheets)}){left_out}. "
+        f"{option('sheet')} reads one alone."
     )
+
+
+def _are_judges(names: Collection[str]) -> bool:
+    """Say whether columns with these names may each be one judge's, and not parts of a cell."""
+    are_ends = {*map(folded, names)} <= {"min", "max", "low", "mid", "high", "lower", "upper"}
+    return len(names) > 1 and not (are_ends or any(map(split_heading, names)))
 
 
 def _may_judge(name: str) -> bool:
@@ -203,8 +211,10 @@ def _beside_criteria(table: Table, terms: frozenset[str]) -> tuple[Collection[st
         return (), {}
     forms = Forms(table, terms)
     in_words = all(forms[name] in (Form.TERMS, Form.TUPLES) for name in used)
+    in_numbers = all(forms[name] is Form.NUMBERS and _may_judge(name) for name in used)
+    are_named = in_numbers and folded(keys[0]) in PANEL_ITEM and _are_judges(used)
     if any(forms[name] is not Form.TEXT for name in keys) or not (
-        in_words or all(map(names_an_expert, used))
+        in_words or are_named or all(map(names_an_expert, used))
     ):
         return (), {}
     # A column that only describes the criteria, such as their direction, names no item.

@@ -170,7 +170,8 @@ def _weight_columns(forms: Forms, expert: str | None) -> list[str]:
         raise InputError(
             f"{forms.table.title} has the columns {listed(forms.table.names)}. A file of weights "
             "has the columns criterion and weight, a column for each expert (DM1, DM2), or the "
-            "criteria in its header and one row of weights."
+            "criteria in its header and one row of weights. Pairwise comparisons have the same "
+            "names down the side as across the top."
         )
     return values
 

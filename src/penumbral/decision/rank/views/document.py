@@ -106,6 +106,11 @@ def _lead(result: RankRecord) -> str:
 def _decimals(result: RankRecord) -> int:
     """Return the usual decimals of a score, or as many as tell the first two items apart."""
     usual, leaders = 2 if result.scale else 4, result.order[:2]
+    if (
+        result.scale
+        and ((result.scores[result.order[:_NAMED_ITEMS]] * 1000).round(6) % 10 == 5).any()
+    ):
+        usual = 3  # A spreadsheet rounds 3.625 up, and Python down.
     if (result.ranking.ranks_by_score[leaders] == 1).all():
         return usual
     first, second = result.scores[leaders]
