@@ -66,7 +66,7 @@ class Groups:
     @property
     def centres(self) -> FuzzyArray:
         """Each group's centre, as a fuzzy set of the table's family."""
-        cells = self.step.cells(self.values, len(self.criteria))
+        cells = self.step.cells(self.values)
         return FuzzyArray(cells, self.family, self.names, self.criteria, self.origin)
 
     def aligned(self, samples: FuzzyArray) -> FuzzyArray:

@@ -88,13 +88,13 @@ class Means:
         nearness = (squares.min(axis=0) / squares) ** (1 / (self.fuzziness - 1))
         return nearness / nearness.sum(axis=0)
 
-    def cells(self, centres: Floats, criteria: int) -> Floats:
+    def cells(self, centres: Floats) -> Floats:
         """Return each group's centre as cells of the family."""
         means = centres.T
         if self.owners is not None:
             means = np.array([means[self.owners == g].mean(axis=0) for g in np.unique(self.owners)])
         ones = np.ones(len(self.family.parts))
-        powers = means.reshape(len(means), criteria, -1) / operations.coordinates(
+        powers = means.reshape(len(means), len(self.weights), -1) / operations.coordinates(
             ones, self.family, False
         )
         return np.maximum(powers, 0) ** np.where(self.family.marks("radius"), 1, 1 / self.family.q)

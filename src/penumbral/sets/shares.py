@@ -9,7 +9,7 @@ chance that a member of ordinary habits abstains.
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
 
@@ -80,6 +80,12 @@ class Shares:
         shape = codes.items, len(self._habits) * len(self.usual)
         return Indicators(habits, csr_array((np.ones(len(columns)), columns, starts), shape))
 
+    def opinions(self, codes: Codes) -> Any:
+        """Return sparse items × answers, without the abstentions where those are a habit."""
+        if self.habitual:
+            codes = codes.where(self.questionnaire.taking_sides[codes.answers])
+        return replace(self, habitual=False).answers(codes).matrix
+
     def sums(
         self, answers: Indicators, memberships: Floats, item_weights: Floats | float
     ) -> Floats:
@@ -123,12 +129,16 @@ class Shares:
         """Return groups × items, from the questions that each item answered."""
         return normalised(self.log_fits(answers, centres))[0]
 
-    def cells(self, centres: Floats, criteria: int) -> Floats:
-        """Return each group's mean cell on each criterion: for a vote, its three shares."""
-        form, shares = self.questionnaire, centres[:-1].copy()
+    def shares(self, centres: Floats) -> Floats:
+        """Return answers × groups, with a vote's three shares adding up to 1."""
+        votes, shares = self.questionnaire.votes, centres[:-1].copy()
         for side in (YES, NO):
-            shares[form.votes + side] *= 1 - shares[form.votes + ABSTAIN]
-        return form.mean_cells(shares)
+            shares[votes + side] *= 1 - shares[votes + ABSTAIN]
+        return shares
+
+    def cells(self, centres: Floats) -> Floats:
+        """Return each group's mean cell on each criterion."""
+        return self.questionnaire.mean_cells(self.shares(centres))
 
     @cached_property
     def _habits(self) -> Floats:

@@ -128,9 +128,7 @@ def _by_memberships(
     items: Judged, labels: Indices, fuzzy: Fuzzy, straight_line: NDArray[np.bool_]
 ) -> ItemFit:
     step, rows = Means(items.family, items.weights), np.arange(len(items))
-    centres = step.encoded(
-        KnownCells.of(fuzzy.step.cells(fuzzy.centres, len(items.criteria)))
-    ).values.T
+    centres = step.encoded(KnownCells.of(fuzzy.step.cells(fuzzy.centres))).values.T
     coefficients = items.parts.by_item(partial(_with_centres, step, centres))
     others = fuzzy.memberships.copy()
     others[rows, labels] = -1

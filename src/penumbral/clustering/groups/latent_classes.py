@@ -5,6 +5,8 @@ Memberships are groups × items here. Several starts advance together, along a f
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -21,6 +23,7 @@ from penumbral.clustering.groups.cross_validation import (
     ungrouped_losses,
 )
 from penumbral.clustering.items import Judged
+from penumbral.sets.answers import Codes
 from penumbral.sets.shares import Indicators, Shares, normalised
 
 _LOOK_AHEAD = 2
@@ -35,8 +38,10 @@ _TUNING_ROUNDS = 8
 """Rounds in which groups adjust to that."""
 _RANDOM_STARTS, _FINAL_ROUNDS = 6, 25
 """The last search also tries this many starts at random, and gives each this many rounds."""
-_SPLIT_ROUNDS, _RACE_ROUNDS, _LAST_ROUNDS = 10, 8, 20
+_SPLIT_ROUNDS, _RACE_ROUNDS, _LAST_ROUNDS = 6, 8, 20
 """Rounds for trying to split each group, for comparing starts, and for the best of them."""
+_AXIS_ROUNDS, _AXIS_ANSWERS = 10, 3
+"""Rounds of the power method. A question has half its say in them at this many answers."""
 _SPLITS_RACED = 2
 """How many of the most promising splits are compared."""
 _SETTLED_FIT = 1e-4
@@ -77,7 +82,7 @@ def latent_classes(sample: Judged, n_clusters: int | None) -> LatentClasses:
     real = any(trial.losses.beats_chance(ungrouped) for trial in search.trials)
     codes = form.codes(sample.cells)
     step = _tuned(Shares.of(form, codes, sample.item_weights), soft=chosen.soft and real)
-    growth = Growth(step, step.answers(codes), sample.item_weights)
+    growth = Growth(step, codes, sample.item_weights)
     starts = [found for found in chosen.memberships if len(found) == count]
     starts += [growth.scattered(count) for _ in range(_RANDOM_STARTS)]
     memberships = growth.best(starts, _FINAL_ROUNDS)
@@ -95,7 +100,7 @@ class _Search:
 
     def __init__(self, folds: list[AnswerFold]) -> None:
         self._folds = folds
-        self._growths = [Growth(fold.step, fold.answers, fold.items.item_weights) for fold in folds]
+        self._growths = [Growth(fold.step, fold.left, fold.items.item_weights) for fold in folds]
         self._finest = [np.ones((1, len(fold.items))) for fold in folds]
         self.trials = [_Trial(self._finest, ungrouped_losses(folds), soft=False)]
 
@@ -153,9 +158,17 @@ class Growth:
     """The search on one set of answers."""
 
     step: Shares
-    answers: Indicators
+    codes: Codes
     item_weights: Floats
     random: np.random.Generator = field(default_factory=lambda: np.random.default_rng(0))
+
+    @cached_property
+    def answers(self) -> Indicators:
+        return self.step.answers(self.codes)
+
+    @cached_property
+    def _opinions(self) -> Any:
+        return self.step.opinions(self.codes)
 
     def grown(self, memberships: Floats) -> Floats:
         """Return memberships in one more group."""
@@ -165,12 +178,29 @@ class Growth:
         """Split every group on its own, and return a start for each of those that gain most."""
         weights = memberships * self.item_weights
         whole = self._advanced(np.ones_like(memberships[:, None]), weights, 1)[1]
-        starts = np.array([self.scattered(2) for _ in memberships])
-        halves, fits = self._advanced(starts, weights, _SPLIT_ROUNDS)
+        halves, fits = self._advanced(self._halves(weights), weights, _SPLIT_ROUNDS)
         return [
             np.vstack([np.delete(memberships, group, axis=0), memberships[group] * halves[group]])
             for group in np.argsort(whole - fits, kind="stable")[:_SPLITS_RACED]
         ]
+
+    def _halves(self, weights: Floats) -> Floats:
+        """Halve each group softly along the first principal axis of its answers.
+
+        From a start at random, an item with many answers shapes its own group and never leaves.
+        """
+        form, given = self.step.questionnaire, self._opinions
+        counts, answered = given.T @ weights.T, np.diff(given.indptr)[:, None]
+        totals = form.totals(counts) + 1e-9
+        shares, places = counts / totals, self.random.normal(size=weights.T.shape)
+        for _ in range(_AXIS_ROUNDS):
+            sums = given.T @ (weights.T * places)
+            places = given @ ((sums - shares * form.totals(sums)) / (totals + _AXIS_ANSWERS))
+            places /= answered + answered.mean() + 1e-9
+            places -= np.average(places, axis=0, weights=weights.T + 1e-12)
+            places /= np.sqrt(np.average(places**2, axis=0, weights=weights.T + 1e-12)) + 1e-12
+        first = (1 + np.tanh(places.T)) / 2
+        return np.stack([first, 1 - first], axis=1)
 
     def scattered(self, count: int) -> Floats:
         """Return a start at random."""

@@ -63,19 +63,11 @@ class LatentTrait:
 
     @classmethod
     def of(cls, items: Judged) -> Self:
-        """A pass that is a habit lies nowhere on the trait, and is left out."""
-        form = items.questionnaire
-        codes = form.codes(items.cells)
-        step = Shares.of(form, codes, items.item_weights)
-        if step.habitual:
-            codes = codes.where(form.taking_sides[codes.answers])
-        step = replace(step, habitual=False)
-        given = step.answers(codes)
-        shares = step.centres(step.sums(given, np.ones((1, len(items))), items.item_weights))[:-1]
-        shares *= np.where(
-            form.taking_sides[:, None], 1 - form.totals(shares * ~form.taking_sides[:, None]), 1
-        )
-        return cls(form, given.matrix, items.item_weights, shares)
+        form, weights = items.questionnaire, items.item_weights
+        step = Shares.of(form, codes := form.codes(items.cells), weights)
+        given = step.opinions(codes)
+        sums = np.append(given.T @ weights, weights.sum())[:, None]
+        return cls(form, given, weights, step.shares(replace(step, habitual=False).centres(sums)))
 
     @property
     def positions(self) -> Floats:
