@@ -16,6 +16,7 @@ from penumbral.sets.answers import Questionnaire, questionnaire_of
 from penumbral.sets.array import FuzzyArray
 from penumbral.sets.correlation import COEFFICIENTS, weighted_points
 from penumbral.sets.family import TOLERANCE, Family
+from penumbral.sets.means import Means
 from penumbral.sets.measures import Measure
 from penumbral.sets.sparse import KnownCells, check_dense
 
@@ -51,6 +52,11 @@ class Judged:
     @property
     def is_geometric(self) -> bool:
         return self.measure.formula == "geometric"
+
+    @property
+    def means_step(self) -> Means:
+        """Fuzzy c-means on the coordinates of the items' measure."""
+        return Means(self.family, self.weights, hesitation=self.measure.hesitation)
 
     def take(self, rows: Indices) -> Self:
         """Return the items at these rising positions, in memory."""
@@ -106,7 +112,8 @@ class Judged:
         cells = self.parts.by_item(partial(_filled, self.means))
         sets = FuzzyArray(cells, self.family, ("",) * len(self), self.criteria)
         if self.measure.formula in COEFFICIENTS:
-            points, known = weighted_points(sets, self.weights), self.parts.by_item(_known)
+            points = weighted_points(sets, self.weights, self.measure.hesitation)
+            known = self.parts.by_item(_known)
             return PointSpace(points, known, self.weights, str(self.measure.formula))
         return MatrixSpace(_checked(self.measure.similarities(sets, None, self.weights)))
 

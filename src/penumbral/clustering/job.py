@@ -76,6 +76,7 @@ def cluster(
     counts = _counts(options.n_clusters)
     methods = [GroupingMethod(options.method, count, options.alpha) for count in counts]
     measure, names = Measure.named(options.coefficient), _checked_names(options.names, counts[-1])
+    measure = replace(measure, hesitation=measure.hesitation or options.hesitation)
     settings: dict[str, object] = {
         "method": options.method,
         "n_clusters": counts[0] if len(counts) == 1 else f"{counts[0]}..{counts[-1]}",
@@ -90,7 +91,7 @@ def cluster(
     if on_dask := is_dask_frame(sets):
         methods = [_on_dask(method, options.steps) for method in methods]
     settings |= {"coefficient": measure.name, "item_weights": _weights_column(options)}
-    settings |= {"centre_rows": bool(options.centre_rows)}
+    settings |= {"centre_rows": bool(options.centre_rows), "hesitation": bool(options.hesitation)}
     first, *variants = (
         _best(
             from_judgements(table, measure, options.item_weights, options.centre_rows),
@@ -252,7 +253,9 @@ def _on_dask(method: GroupingMethod, steps: bool) -> GroupingMethod:
 def _steps(job_input: Input, places: Indices) -> Steps:
     raw_correlation, space = None, job_input.items.space
     if job_input.table and job_input.table.sets is not None and isinstance(job_input.items, Judged):
-        points = weighted_points(dense(job_input.table.sets), job_input.table.weights)
+        points = weighted_points(
+            dense(job_input.table.sets), job_input.table.weights, job_input.items.measure.hesitation
+        )
         raw_correlation = (
             points @ points.T
             if job_input.items.measure.formula and not job_input.items.centred

@@ -20,11 +20,11 @@ from penumbral.clustering.space import MatrixSpace
 from penumbral.errors import InputError, counted, option
 from penumbral.options.measures import derivation
 from penumbral.origin import Kind, Origin
-from penumbral.sets import operations
 from penumbral.sets.array import FuzzyArray
 from penumbral.sets.correlation import check_energy, energies
 from penumbral.sets.family import NON_MEMBERSHIP, Family
 from penumbral.sets.groups import centred_rows
+from penumbral.sets.means import Means
 from penumbral.sets.measures import Measure
 from penumbral.sets.sparse import KnownCells, Sets, SparseSets
 from penumbral.sets.weights import Weights
@@ -139,16 +139,16 @@ def _centred(table: Judgements, criteria: tuple[str, ...]) -> Judgements:
 
 
 def _check_energy(items: Judged, names: tuple[str, ...], order: Indices) -> None:
-    lengths = items.parts.by_item(partial(_lengths, items.family, items.weights, items.means))
+    lengths = items.parts.by_item(partial(_lengths, items.means_step, items.means))
     empty = np.empty((len(names), 0, len(items.family.parts)))
     check_energy(FuzzyArray(empty, items.family, names, ()), lengths[np.argsort(order), None])
 
 
-def _lengths(family: Family, weights: Floats, means: Floats, cells: KnownCells) -> Floats:
+def _lengths(step: Means, means: Floats, cells: KnownCells) -> Floats:
     """Return 0 for an item without energy, in its cells and in the means that fill its blanks."""
-    own, fills = (energies(operations.coordinates(x, family, False)) for x in (cells.values, means))
+    own, fills = (energies(step.coordinates(x)) for x in (cells.values, means))
     filled = sums_by(cells.rows, fills[cells.columns] > 0, len(cells)) < np.count_nonzero(fills)
-    return np.sqrt(sums_by(cells.rows, own * weights[cells.columns], len(cells)) + filled)
+    return np.sqrt(sums_by(cells.rows, own * step.weights[cells.columns], len(cells)) + filled)
 
 
 def _as_frame(values: object) -> pl.DataFrame:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from penumbral.clustering.groups.names import METHODS
 from penumbral.options import values
-from penumbral.options.measures import AS_FAMILY, COEFFICIENT, WEIGHTS
+from penumbral.options.measures import AS_FAMILY, COEFFICIENT, HESITATION, WEIGHTS
 from penumbral.options.option import (
     PROGRESS,
     STEPS,
@@ -74,6 +74,7 @@ class ClusterOptions(JudgementReading):
         float | None, research("A", "Cut the closure at this level, 0 to 1.", values.number)
     ] = None
     coefficient: Annotated["MeasureLike", COEFFICIENT] = "geometric"
+    hesitation: Annotated[bool, HESITATION] = False
     precomputed: Annotated[bool, research(None, "The file is a ready similarity matrix.")] = False
     as_family: Annotated["str | Family | Sequence[str | Family] | None", to_compare(AS_FAMILY)] = (
         None

@@ -61,6 +61,7 @@ def numbers_or_words(text: str) -> list[float | str] | dict[str, float | str]:
     return dict(zip(named, values, strict=True)) if named else values
 
 
+HESITATION = research(None, "Count the hesitation π as one more coordinate.")
 COEFFICIENT = research(
     "NAME[:N]",
     "How two items are compared: a similarity or a distance.",

@@ -69,6 +69,10 @@ class Groups:
         cells = self.step.cells(self.values)
         return FuzzyArray(cells, self.family, self.names, self.criteria, self.origin)
 
+    @property
+    def hesitation(self) -> bool:
+        return isinstance(self.step, Means) and self.step.hesitation
+
     def aligned(self, samples: FuzzyArray) -> FuzzyArray:
         """Return the samples on the groups' criteria, with those that they lack unanswered."""
         if samples.family != self.family:

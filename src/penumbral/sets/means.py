@@ -42,16 +42,21 @@ class Means:
     fuzziness: float = USUAL_FUZZINESS
     owners: Indices | None = None
     """The group of each centre, in rising order, where groups such as rings need several."""
+    hesitation: bool = False
+    """Whether π is one more coordinate."""
+
+    def coordinates(self, cells: Floats) -> Floats:
+        return operations.coordinates(cells, self.family, self.hesitation)
 
     def encoded(self, cells: KnownCells) -> Coordinates:
         items, criteria = cells.shape
         if len(cells.rows) >= _SPARSE * items * criteria:
             table = cells.dense()
-            values = np.fmax(operations.coordinates(table, self.family, False), 0)
+            values = np.fmax(self.coordinates(table), 0)
             return Coordinates(values.reshape(items, -1), 1.0 * ~np.isnan(table[..., 0]))
         from scipy.sparse import csr_array
 
-        values, starts = operations.coordinates(cells.values, self.family, False), cells.counts
+        values, starts = self.coordinates(cells.values), cells.counts
         parts, starts = values.shape[1], np.append(0, starts.cumsum())
         columns = (cells.columns[:, None] * parts + np.arange(parts)).ravel()
         return Coordinates(
@@ -73,7 +78,7 @@ class Means:
 
     def products(self, points: Coordinates, centres: Floats) -> tuple[Floats, Floats, Floats]:
         """Return Δ, the item's energy and the centre's, which broadcast to centres × items."""
-        weights = np.repeat(self.weights, len(self.family.parts))
+        weights = np.repeat(self.weights, len(centres) // len(self.weights))
         weighted = centres * weights[:, None]
         theirs = (weighted * centres).reshape(len(self.weights), -1, centres.shape[1]).sum(axis=1)
         own = points.values**2 @ weights
@@ -94,7 +99,6 @@ class Means:
         if self.owners is not None:
             means = np.array([means[self.owners == g].mean(axis=0) for g in np.unique(self.owners)])
         ones = np.ones(len(self.family.parts))
-        powers = means.reshape(len(means), len(self.weights), -1) / operations.coordinates(
-            ones, self.family, False
-        )
+        powers = means.reshape(len(means), len(self.weights), -1)[..., : len(ones)]
+        powers = powers / operations.coordinates(ones, self.family, False)
         return np.maximum(powers, 0) ** np.where(self.family.marks("radius"), 1, 1 / self.family.q)

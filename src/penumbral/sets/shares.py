@@ -9,7 +9,7 @@ chance that a member of ordinary habits abstains.
 """
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
 
@@ -42,8 +42,12 @@ class Indicators:
     """Items' answers, ready for the step."""
 
     habits: Indices
-    matrix: Any
-    """Sparse, items × (habits · answers): 1 under each answer, in the block of the item's habit."""
+    given: Indices
+    """How many answers each item gave."""
+    to_counts: tuple[Any, ...]
+    """Sparse matrices that, in turn, take a weight an item to the counts of ``_pooling``."""
+    to_fits: tuple[Any, ...]
+    """And those that take the logarithms of the factors of ``_powers`` to a sum an item."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,35 +76,36 @@ class Shares:
         return self.answers(self.questionnaire.codes(cells))
 
     def answers(self, codes: Codes) -> Indicators:
-        from scipy.sparse import csr_array
-
         habits = self._habits_of(codes)
-        columns = (codes.answers + habits[codes.rows] * len(self.usual)).astype(np.int32)
-        starts = np.searchsorted(codes.rows, np.arange(codes.items + 1)).astype(np.int32)
-        shape = codes.items, len(self._habits) * len(self.usual)
-        return Indicators(habits, csr_array((np.ones(len(columns)), columns, starts), shape))
+        matrix, pooling = self._marked(codes, habits, len(self._habits)), self._pooling[0]
+        given = np.diff(matrix.indptr)
+        if self._powers.nnz < matrix.nnz:
+            return Indicators(habits, given, (matrix.T, pooling), (self._powers, matrix))
+        # With many questions, most pairs of a habit and an answer never occur.
+        return Indicators(habits, given, ((matrix @ pooling.T).T,), (matrix @ self._powers,))
 
     def opinions(self, codes: Codes) -> Any:
         """Return sparse items × answers, without the abstentions where those are a habit."""
         if self.habitual:
             codes = codes.where(self.questionnaire.taking_sides[codes.answers])
-        return replace(self, habitual=False).answers(codes).matrix
+        return self._marked(codes, np.zeros(codes.items, dtype=np.intp), 1)
 
     def sums(
         self, answers: Indicators, memberships: Floats, item_weights: Floats | float
     ) -> Floats:
         """Count each answer by groups × items of memberships. Sums over parts of a table add."""
         counted = memberships * item_weights
-        return np.vstack([answers.matrix.T @ counted.T, counted.sum(axis=1)])
+        counts = _through(answers.to_counts, counted.T)
+        counts[len(self.usual)] = counted.sum(axis=1)
+        return counts
 
     def centres(self, sums: Floats) -> Floats:
-        form, (pooling, prior, totals, totals_of) = self.questionnaire, self._pooling
-        counts = pooling @ sums
-        counts += prior
+        form, (_, prior, totals, totals_of) = self.questionnaire, self._pooling
+        counts, answers = sums + prior, len(self.usual)
         if form.has_ratings:
-            counts[: len(self.usual)] += _bells(form, counts[: len(self.usual)])
-        centres = counts[: len(totals_of)] / (totals @ counts).take(totals_of, axis=0)
-        centres[-1] = sums[-1]
+            counts[:answers] += _bells(form, counts[:answers])
+        centres = counts[: answers + 1] / (totals @ counts).take(totals_of, axis=0)
+        centres[-1] = sums[answers]
         return np.maximum(centres, _RAREST, out=centres)
 
     def abstaining(self, centres: Floats, habits: Indices, abstentions: Indices) -> Floats:
@@ -117,11 +122,9 @@ class Shares:
         factors = np.concatenate(
             [centres[:-1], odds, *(1 + habit * odds for habit in self._habits)]
         )
-        table = self._powers @ np.log(factors, out=factors)
-        fits = np.ascontiguousarray((answers.matrix @ table).T)
+        fits = np.ascontiguousarray(_through(answers.to_fits, np.log(factors, out=factors)).T)
         if self.full_answers < math.inf:
-            given = np.diff(answers.matrix.indptr)
-            fits *= np.sqrt(self.full_answers / np.maximum(given, self.full_answers))
+            fits *= np.sqrt(self.full_answers / np.maximum(answers.given, self.full_answers))
         fits += np.log(centres[-1])[:, None]
         return fits
 
@@ -144,6 +147,15 @@ class Shares:
     def _habits(self) -> Floats:
         return _HABITS if self.habitual else np.ones(1)
 
+    def _marked(self, codes: Codes, blocks: Indices, count: int) -> Any:
+        """Return sparse items × (count · answers), with 1 under each answer in its item's block."""
+        from scipy.sparse import csr_array
+
+        columns = (codes.answers + blocks[codes.rows] * len(self.usual)).astype(np.int32)
+        starts = np.searchsorted(codes.rows, np.arange(codes.items + 1)).astype(np.int32)
+        shape = codes.items, count * len(self.usual)
+        return csr_array((np.ones(len(columns)), columns, starts), shape)
+
     def _habits_of(self, codes: Codes) -> Indices:
         if not self.habitual:
             return np.zeros(codes.items, dtype=np.intp)
@@ -160,17 +172,17 @@ class Shares:
 
     @cached_property
     def _pooling(self) -> tuple[Any, Floats, Any, Indices]:
-        """How sums become counts, what the prior adds, and how counts add up to each one's total.
+        """How marked answers become counts, what the prior adds, and how counts make totals.
 
-        The counts are the answers', and then for each vote that of taking a side. Abstaining and
-        taking a side are pooled over the habits as Mantel and Haenszel pool odds ratios.
+        The counts are the answers', the group's size, and for each vote that of taking a side.
+        Abstaining and taking a side are pooled over the habits as Mantel and Haenszel pool odds.
         """
         form, answers = self.questionnaire, np.arange(len(self.usual))
         votes, habits, sided = form.votes, self._habits[:, None], form.taking_sides
         usual, siding = self.usual[votes + ABSTAIN], len(answers) + 1 + np.arange(len(votes))
         trust, blocks = 1 / (1 - usual + habits * usual), self._blocks
         pooling = _sparse(
-            (len(answers) + 1 + len(votes), blocks.size * len(answers) + 1),
+            (len(answers) + 1 + len(votes), blocks.size * len(answers)),
             (answers[sided], blocks + answers[sided], 1.0),
             (votes + ABSTAIN, blocks + votes + ABSTAIN, trust),
             *((siding, blocks + votes + side, trust * habits) for side in (YES, NO)),
@@ -208,6 +220,12 @@ class Shares:
     def _blocks(self) -> Indices:
         """Where each habit's answers start, as a column."""
         return len(self.usual) * np.arange(len(self._habits))[:, None]
+
+
+def _through(matrices: tuple[Any, ...], values: Floats) -> Floats:
+    for matrix in matrices:
+        values = matrix @ values
+    return values
 
 
 def _sparse(shape: tuple[int, int], *entries: tuple[Indices, Indices, Floats | float]) -> Any:

@@ -22,8 +22,8 @@ from penumbral.sets.means import Means
 from penumbral.sets.shares import Shares
 from penumbral.tables.source import File, Upload, load
 
-_FORMAT, _CENTRED_FORMAT = 1, 2
-"""Centred groups have a number of their own, since a reader of format 1 would misplace samples."""
+_FORMAT, _WIDER_FORMAT = 1, 2
+"""Groups with centred rows or hesitation are format 2, since a reader of 1 would misread them."""
 
 
 def is_saved_groups(source: object) -> bool:
@@ -36,7 +36,7 @@ def is_saved_groups(source: object) -> bool:
 
 def groups_record(groups: Groups | None) -> dict[str, Any]:
     """Return the keys ``format`` and ``patterns``."""
-    number = _CENTRED_FORMAT if groups and groups.centred else _FORMAT
+    number = _WIDER_FORMAT if groups and (groups.centred or groups.hesitation) else _FORMAT
     return {"format": number, "patterns": groups and _patterns_record(groups)}
 
 
@@ -69,10 +69,10 @@ def read_groups(file: File) -> Groups:
         raise InputError(f"{origin.name} is not JSON, or is cut short. {again}") from None
     if not isinstance(whole, dict) or "format" not in whole or "patterns" not in whole:
         raise InputError(f"{origin.name} holds no saved groups. {again}")
-    if whole["format"] not in (_FORMAT, _CENTRED_FORMAT):
+    if whole["format"] not in (_FORMAT, _WIDER_FORMAT):
         raise InputError(
             f"{origin.name} has format {whole['format']!r}, and this release reads up to "
-            f"format {_CENTRED_FORMAT}. Upgrade Penumbral."
+            f"format {_WIDER_FORMAT}. Upgrade Penumbral."
         )
     if whole["patterns"] is None:
         raise InputError(
@@ -100,7 +100,7 @@ def _shares_record(step: Shares) -> dict[str, Any]:
 
 
 def _means_record(step: Means) -> dict[str, Any]:
-    return {"fuzziness": step.fuzziness, "owners": step.owners}
+    return {"fuzziness": step.fuzziness, "owners": step.owners, "hesitation": step.hesitation}
 
 
 def _wave_in_result(whole: Mapping[str, Any]) -> dict[str, Any] | None:
@@ -157,7 +157,9 @@ def _means(record: Mapping[str, Any], family: Family, weights: Floats) -> Means:
     owners = None if record["owners"] is None else np.array(record["owners"], int)
     if not record["fuzziness"] > 1:
         raise ValueError("fuzziness")
-    return Means(family, weights, float(record["fuzziness"]), owners)
+    return Means(
+        family, weights, float(record["fuzziness"]), owners, bool(record.get("hesitation"))
+    )
 
 
 def _numbers(values: object) -> Floats:

@@ -127,7 +127,7 @@ def _by_coefficients(space: Space, labels: Indices) -> tuple[Floats, Indices, Fl
 def _by_memberships(
     items: Judged, labels: Indices, fuzzy: Fuzzy, straight_line: NDArray[np.bool_]
 ) -> ItemFit:
-    step, rows = Means(items.family, items.weights), np.arange(len(items))
+    step, rows = items.means_step, np.arange(len(items))
     centres = step.encoded(KnownCells.of(fuzzy.step.cells(fuzzy.centres))).values.T
     coefficients = items.parts.by_item(partial(_with_centres, step, centres))
     others = fuzzy.memberships.copy()

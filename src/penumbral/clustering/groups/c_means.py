@@ -38,7 +38,7 @@ def around_means(sample: Judged, labels: Indices) -> Fuzzy:
 
     With many criteria, m = 2 draws every centre to the mean of all items.
     """
-    step = Means(sample.family, sample.weights)
+    step = sample.means_step
     part = _encoded(step, sample.cells, sample.item_weights)
     start = step.centres(step.sums(part[0], whole_memberships(labels), sample.item_weights))
     for fuzziness in _FUZZINESS:
@@ -70,5 +70,5 @@ def _memberships(step: Step[Any], centres: Floats, part: tuple[Any, Floats]) -> 
 
 
 def _gaps(step: Means, centres: Floats) -> Floats:
-    points = centres.T * np.sqrt(np.repeat(step.weights, len(step.family.parts)))
+    points = centres.T * np.sqrt(np.repeat(step.weights, len(centres) // len(step.weights)))
     return np.array([np.linalg.norm(a - b) for a, b in combinations(points, 2)])

@@ -1,7 +1,7 @@
 """Judge groups by how well they predict answers that were hidden while they were found."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -9,10 +9,8 @@ from numpy.typing import NDArray
 
 from penumbral.arrays import Floats, Indices, sums_by
 from penumbral.clustering.items import Judged
-from penumbral.sets import operations
 from penumbral.sets.answers import ABSTAIN, Codes
 from penumbral.sets.groups import centred_rows
-from penumbral.sets.means import Means
 from penumbral.sets.shares import Indicators, Shares
 from penumbral.sets.sparse import KnownCells
 
@@ -97,7 +95,7 @@ class CellFold:
     def losses(self, memberships: Floats, chances: Floats | None = None) -> Losses:
         """A model's own answers × groups of ``chances`` take the place of the groups' means."""
         items, hidden = self.visible, self.hidden
-        step = Means(items.family, items.weights, fuzziness=1)
+        step = replace(items.means_step, fuzziness=1)
         if chances is None:
             sums = step.sums(step.encoded(items.cells), memberships, items.item_weights)
             centres = step.centres(sums)
@@ -105,7 +103,7 @@ class CellFold:
             centres = step.encoded(KnownCells.of(items.questionnaire.mean_cells(chances))).values.T
         centres = centres.reshape(len(items.criteria), -1, len(memberships))
         guesses = np.einsum("cpg,gc->cp", centres[hidden.columns], memberships[:, hidden.rows])
-        squares = np.square(operations.coordinates(hidden.values, items.family, False) - guesses)
+        squares = np.square(step.coordinates(hidden.values) - guesses)
         weights = items.weights[hidden.columns] * items.item_weights[hidden.rows]
         losses = squares.sum(axis=1) * weights
         return Losses(hidden.rows, losses, 0 * losses, losses)

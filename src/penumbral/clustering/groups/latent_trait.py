@@ -8,7 +8,7 @@ Each answer has its own a, and each question its own slope b. The score x is a r
 1, 0 and −1 for yes, abstain and no. The options of a choice are scored by who chose them.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
 
@@ -65,9 +65,8 @@ class LatentTrait:
     def of(cls, items: Judged) -> Self:
         form, weights = items.questionnaire, items.item_weights
         step = Shares.of(form, codes := form.codes(items.cells), weights)
-        given = step.opinions(codes)
-        sums = np.append(given.T @ weights, weights.sum())[:, None]
-        return cls(form, given, weights, step.shares(replace(step, habitual=False).centres(sums)))
+        everyone = step.centres(step.sums(step.answers(codes), np.ones((1, len(items))), weights))
+        return cls(form, step.opinions(codes), weights, step.shares(everyone))
 
     @property
     def positions(self) -> Floats:

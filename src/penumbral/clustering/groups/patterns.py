@@ -26,11 +26,11 @@ def patterns_of(
     items: Judged, grouping: Grouping, names: tuple[str, ...], origin: Origin
 ) -> Groups:
     """Return the centres of fuzzy groups, the means of whole ones, or of shapes' patches."""
-    step: Shares | Means = Means(items.family, items.weights)
+    step: Shares | Means = items.means_step
     if grouping.fuzzy:
         step, centres = grouping.fuzzy.step, grouping.fuzzy.centres
     elif grouping.compact:
-        sums = partial(_sums, Means(items.family, items.weights), len(names))
+        sums = partial(_sums, items.means_step, len(names))
         centres = step.centres(items.parts.total(sums, grouping.labels, items.item_weights))
     else:
         step, centres = _patches(items, grouping.labels)
@@ -69,7 +69,7 @@ def _patches(items: Judged, labels: Indices) -> tuple[Means, Floats]:
         for members in _halved(points, np.flatnonzero(labels[rows] == group), least):
             patches[members] = len(owners)
             owners.append(group)
-    step = Means(items.family, items.weights, owners=np.array(owners))
+    step = replace(items.means_step, owners=np.array(owners))
     return step, step.centres(_sums(step, len(owners), sample.cells, patches, np.ones(1)))
 
 

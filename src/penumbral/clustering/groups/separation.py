@@ -1,7 +1,7 @@
 """How many groups degrees and measurements hold, by the gaps between them."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -12,7 +12,6 @@ from penumbral.clustering.items import Items, Judged
 from penumbral.clustering.linkages.agglomerate import distinct_count
 from penumbral.clustering.space import Space, group_sums
 from penumbral.sets.correlation import energies
-from penumbral.sets.means import Means
 
 _MOST_IN_TURN = 20
 """Every number of groups up to this is tried."""
@@ -110,7 +109,7 @@ def separation(space: Space, labels: Indices) -> float:
 
 def answers_separation(sample: Judged, labels: Indices) -> float:
     """Return the same for votes, ratings and choices, from their known cells alone."""
-    step, cells = Means(sample.family, sample.weights, fuzziness=1), sample.cells
+    step, cells = replace(sample.means_step, fuzziness=1), sample.cells
     points = step.encoded(cells)
     centres = step.centres(step.sums(points, whole_memberships(labels), np.ones(1)))
     correlations, own, theirs = step.products(points, centres)

@@ -67,6 +67,8 @@ def _agreements(result: Clustering) -> list[str]:
 
 
 def _checks(result: Clustering) -> Iterator[str]:
+    if result.settings.get("hesitation"):
+        yield "The hesitation π of each cell counted as one more coordinate."
     if result.n_clusters == 1:
         return
     if result.settings.get("centre_rows"):

@@ -63,7 +63,10 @@ def step_tables(result: Clustering, steps: Steps) -> list[Table]:
     if steps.raw_correlation is not None:
         tables += [
             Table(
-                "Energies E", pl.DataFrame({"item": items, "energy": steps.energy}), caption=_ENERGY
+                "Energies E",
+                pl.DataFrame({"item": items, "energy": steps.energy}),
+                caption=_ENERGY
+                + " It also holds the hesitation π." * bool(result.settings.get("hesitation")),
             ),
             matrix_table(
                 "Correlations Δ", steps.raw_correlation, items, items, caption=_CORRELATION

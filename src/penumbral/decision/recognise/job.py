@@ -62,8 +62,10 @@ def recognise(sets: FuzzyArray | Source, options: RecogniseOptions) -> Recognise
     if patterns is None:
         raise InputError(f"Recognition needs a file of known patterns: add {option('patterns')}.")
     groups = patterns if isinstance(patterns, Groups) else None
+    hesitation = options.hesitation or bool(groups and groups.hesitation)
+    measure = replace(measure, hesitation=measure.hesitation or hesitation)
     if groups:
-        _check_unchanged(weights=weights is not None, as_family=as_family is not None)
+        _check_unchanged(options, groups)
         samples = groups.aligned(samples)
     prepared = prepare(samples, weights, as_family)
     known = patterns.centres if isinstance(patterns, Groups) else reduced(patterns, as_family)
@@ -89,6 +91,7 @@ def recognise(sets: FuzzyArray | Source, options: RecogniseOptions) -> Recognise
             "patterns_sheet": options.patterns_sheet,
             "item_weights": _weights_column(options),
             "coefficient": measure.name,
+            "hesitation": bool(options.hesitation),
             **prepared.settings,
             "steps": bool(steps),
         },
@@ -134,11 +137,16 @@ def _item_weights(
     return item_weights_of(numbers.fill_null(0), samples.origin, len(samples)), [note]
 
 
-def _check_unchanged(weights: bool, as_family: bool) -> None:
-    if weights or as_family:
+def _check_unchanged(options: RecogniseOptions, groups: Groups) -> None:
+    changed = {
+        "weights": options.weights is not None,
+        "as_family": options.as_family is not None,
+        "hesitation": options.hesitation and not groups.hesitation,
+    }
+    for name in filter(changed.get, changed):
         raise InputError(
-            f"{option('weights' if weights else 'as_family')} does not go with groups: samples are "
-            "placed with the weights and the family that the groups were found with. Leave it out."
+            f"{option(name)} does not go with groups: samples are placed with the weights, the "
+            "family and the coordinates that the groups were found with. Leave it out."
         )
 
 

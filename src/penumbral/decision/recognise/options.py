@@ -4,7 +4,7 @@ from dataclasses import KW_ONLY, dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from penumbral.options.measures import AS_FAMILY, COEFFICIENT, WEIGHTS
+from penumbral.options.measures import AS_FAMILY, COEFFICIENT, HESITATION, WEIGHTS
 from penumbral.options.option import STEPS, Heading, Job, usual
 from penumbral.tables.judgements.keywords import ITEM_WEIGHTS, JudgementReading
 
@@ -46,6 +46,7 @@ class RecogniseOptions(JudgementReading):
         ),
     ] = None
     coefficient: Annotated["MeasureLike", COEFFICIENT] = "geometric"
+    hesitation: Annotated[bool, HESITATION] = False
     as_family: Annotated["str | Family | None", AS_FAMILY] = None
     steps: Annotated[bool, STEPS] = False
 

@@ -174,7 +174,8 @@ def _method(result: Recognition) -> str:
     return (
         f"Compared {counted(len(result.items), 'sample')} with "
         f"{counted(len(result.patterns), 'pattern' if result.memberships is None else 'group')} on "
-        f"{counted(len(result.criteria), 'criterion', 'criteria')} ({result.family}), by {by}."
+        f"{counted(len(result.criteria), 'criterion', 'criteria')} ({result.family}), by {by}"
+        f"{', with hesitation counted' * measure.hesitation}."
     )
 
 
@@ -189,9 +190,14 @@ def _working(result: Recognition) -> dict[str, Floats]:
     """Return the matrices, samples × patterns, that lead to the matches, and the energies."""
     found = {}
     if result.measure.formula is not None:
-        samples, shape = result.samples, result.samples.cells.shape
-        own = weighted_points(samples, result.weights).reshape(shape) * samples.known[..., None]
-        theirs = weighted_points(result.known, result.weights).reshape(-1, *shape[1:])
+        samples = result.samples
+        own, theirs = (
+            weighted_points(sets, result.weights, result.measure.hesitation).reshape(
+                *sets.shape, -1
+            )
+            for sets in (samples, result.known)
+        )
+        own = own * samples.known[..., None]
         found["correlation"] = np.einsum("ikp,jkp->ij", own, theirs)
         found["sample_energy"] = energies(own).sum(axis=1)
         found["pattern_energy"] = samples.known @ energies(theirs).T
