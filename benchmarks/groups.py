@@ -1,12 +1,15 @@
 """How well the default groups explain real votes and find known groups, and what they cost.
 
-Name some of ``explained``, ``known`` and ``speed`` to run only those parts.
+Name any of ``explained``, ``known``, ``verdicts``, ``sparse`` and ``speed`` to run only those.
 """
 
 import sys
 import time
 from collections.abc import Iterator
 from functools import partial
+from itertools import product
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 import skfuzzy
@@ -18,7 +21,16 @@ from stepmix.stepmix import StepMix
 
 from benchmarks.common import best_seconds, print_table, real_data, seconds_and_megabytes
 from penumbral import FuzzyArray, cluster, read_sets
-from tests.clustering.samples import blobs, blocs, measured, voted, votes_of
+from tests.clustering.samples import (
+    blobs,
+    blocs,
+    measured,
+    one_trait,
+    segments,
+    sparse_votes,
+    voted,
+    votes_of,
+)
 from tests.naive.groups import hidden_votes, latent_class_likelihood, share_explained
 
 CONVERSATIONS = {
@@ -44,6 +56,10 @@ def motion():
 frame = pl.DataFrame({{f"motion {{number}}": motion().cast(pl.Int8) for number in range(50)}})
 cluster(frame[:500])
 """
+
+SIZES = [(100, 8), (200, 6), (300, 12), (600, 8), (1_500, 20)]
+SCALES = {"Yes or no": 2, "1 to 5": 5, "1 to 7": 7, "0 to 10": 11, "Measurements": 0}
+ANSWER = "from penumbral import cluster; assert cluster({file!r}).document()"
 
 
 def step_mix(votes: np.ndarray, count: int, starts: int) -> StepMix:
@@ -195,6 +211,50 @@ def scale_rows(counts: tuple[int, ...] = (250_000, 500_000, 1_000_000)) -> Itera
         yield [f"{count:,}", f"{seconds:.1f}", f"{megabytes:,.0f}"]
 
 
+def verdict_rows() -> Iterator[list[object]]:
+    draws = [*enumerate(product(SIZES, (2, 3, 4, 5)), start=100)]
+    for name, levels in SCALES.items():
+        job = partial(cluster, scale={5: (1, 5), 7: (1, 7), 11: (0, 10)}.get(levels))
+        traits = [job(one_trait(*size, levels, seed)) for seed, (size, _) in draws]
+        planted = [job(segments(*size, levels, k, seed)[0]) for seed, (size, k) in draws]
+        right = (
+            sum(each.evidence.verdict in verdicts for each in results)
+            for results, verdicts in (
+                (traits, ["continuum"]),
+                (planted, ["separate", "overlapping"]),
+            )
+        )
+        yield [name, *(f"{count} of {len(draws)}" for count in right)]
+
+
+def style_rows() -> Iterator[list[object]]:
+    options = [{}, {"centre_rows": True}, {"centre_rows": True, "n_clusters": 3}]
+    for style in (0.8, 1.2, 1.6):
+        draws = [segments(400, 12, 7, 3, seed, style) for seed in range(100, 105)]
+        indices = [
+            [
+                adjusted_rand_score(truth, cluster(answers, scale=(1, 7), **each).labels)
+                for each in options
+            ]
+            for answers, truth in draws
+        ]
+        yield [style, *(f"{index:.2f}" for index in np.mean(indices, axis=0))]
+
+
+def sparse_rows() -> Iterator[list[object]]:
+    """Time the whole answer from a long CSV file, with its reruns, in a new process."""
+    cases = [(2_000, statements, 100_000, h) for h in (False, True) for statements in (500, 5_000)]
+    with TemporaryDirectory() as folder:
+        file = str(Path(folder, "votes.csv"))
+        for people, statements, count, habits in (*cases, (20_000, 5_000, 1_000_000, False)):
+            votes = sparse_votes(people, statements, count)
+            passes = np.random.default_rng(0).random(count) < 0.4 * (votes["voter-id"] % 2)
+            votes.assign(vote=votes["vote"].mask(passes & habits, 0)).to_csv(file, index=False)
+            seconds, megabytes = seconds_and_megabytes("", ANSWER.format(file=file))
+            sizes = (f"{number:,}" for number in (people, statements, count))
+            yield [*sizes, "yes" if habits else "no", f"{seconds:.1f}", f"{megabytes:,.0f}"]
+
+
 def main(parts: list[str]) -> None:
     if "explained" in parts:
         print_table(
@@ -216,6 +276,23 @@ def main(parts: list[str]) -> None:
             ["Data", "Greatest difference in a membership"],
             scikit_fuzzy_rows(),
         )
+    if "verdicts" in parts:
+        print_table(
+            "Verdicts on 100 to 1,500 made-up respondents",
+            ["Scale", "One trait is a continuum", "2 to 5 segments are groups"],
+            verdict_rows(),
+        )
+        print_table(
+            "Three segments under response styles: adjusted Rand index, mean of 5 draws",
+            ["Spread of levels", "No options", "`--centre-rows`", "With `--groups 3` too"],
+            style_rows(),
+        )
+    if "sparse" in parts:
+        print_table(
+            "Votes in a long table",
+            ["People", "Statements", "Votes", "Half pass by habit", "Seconds", "Peak MB"],
+            sparse_rows(),
+        )
     if "speed" in parts:
         print_table(
             "20,000 × 50 votes, half missing, in 4 groups",
@@ -230,4 +307,4 @@ def main(parts: list[str]) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:] or ["explained", "known", "speed"])
+    main(sys.argv[1:] or ["explained", "known", "verdicts", "sparse", "speed"])

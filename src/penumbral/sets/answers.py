@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -144,7 +145,15 @@ class Questionnaire:
 
     def totals(self, values: Floats) -> Floats:
         """Give each answer the sum of its question's ``values``, along the first axis."""
-        return np.add.reduceat(values, self.starts).take(self.asked, axis=0)
+        return (self._asking @ values).take(self.asked, axis=0)
+
+    @cached_property
+    def _asking(self) -> Any:
+        """Sparse, questions × answers. NumPy is slow to add up so many short runs."""
+        from scipy.sparse import csr_array
+
+        answers = np.arange(len(self.asked))
+        return csr_array((np.ones(len(answers)), answers, np.append(self.starts, len(answers))))
 
 
 def questionnaire_of(
