@@ -97,12 +97,10 @@ class Question:
     """What stands between the options in a cell of a multiple choice."""
     columns: Mapping[str, str] = field(default_factory=dict)
     """Where each option has a column to tick, the option by that column's name."""
-
-    @property
-    def is_directed(self) -> bool:
-        """Whether the top of the scale is known to be the side of yes. Bare numbers do not say."""
-        has_words = any(letter.isalpha() for answer in self.answers for letter in answer)
-        return self.kind is not Kind.RATING or has_words
+    is_reversed: bool = False
+    """Whether the file's numbers, or their ``meanings``, are turned round between the ends."""
+    is_directed: bool = True
+    """Whether the top of the scale is the side of yes. Some labels do not say."""
 
     @classmethod
     def from_plain(cls, plain: Mapping[str, Any]) -> "Question":
@@ -117,6 +115,8 @@ class Question:
             meanings=dict(plain["meanings"]),
             separator=plain["separator"],
             columns=dict(plain["columns"]),
+            is_reversed=bool(plain.get("is_reversed", False)),
+            is_directed=bool(plain.get("is_directed", True)),
         )
 
 

@@ -40,7 +40,7 @@ from penumbral.sets.correlation import weighted_points
 from penumbral.sets.family import Family
 from penumbral.sets.measures import Measure
 from penumbral.sets.sparse import dense
-from penumbral.tables.judgements.keywords import JudgementReading, SetsReading
+from penumbral.tables.judgements.options import JudgementReading, SetsReading
 from penumbral.tables.judgements.prepared import as_sets, check_steps
 
 if TYPE_CHECKING:

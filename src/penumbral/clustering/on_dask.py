@@ -142,4 +142,5 @@ def _background(columns: dict[str, pl.Series], compare: Sequence[str]) -> tuple[
         return ()
     beside = {"(item)": pl.int_range(pl.len()), "(vote)": pl.lit("yes")}
     frame = pl.DataFrame(columns).with_columns(**beside)
-    return read_sets(frame, id_col="(item)", use="(vote)", compare=compare).origin.background
+    sets = read_sets(frame, id_col="(item)", use="(vote)", compare=compare, background=columns)
+    return sets.origin.background

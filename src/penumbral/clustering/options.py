@@ -17,7 +17,7 @@ from penumbral.options.option import (
     to_compare,
     usual,
 )
-from penumbral.tables.judgements.keywords import COMPARE, ITEM_WEIGHTS, JudgementReading
+from penumbral.tables.judgements.options import COMPARE, ITEM_WEIGHTS, JudgementReading
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike

@@ -78,7 +78,7 @@ def _both_ends(table: Table) -> Answer:
 def _reading(read: Any) -> Answer:
     uses = read.origin.columns
     return {
-        "uses": [(use.name, use.read_as, use.role) for use in uses],
+        "uses": [(use.name, use.read_as, use.role, use.because) for use in uses],
         "roles": list(map(linked, role_lines(uses))),
         "notes": list(map(linked, read.origin.notes)),
         "criteria": _criteria(read) if isinstance(read, FuzzyArray) else [],

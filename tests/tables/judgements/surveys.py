@@ -1,7 +1,9 @@
 """Made-up columns of the kinds that surveys export, and what the reader makes of them."""
 
 import numpy as np
+import pytest
 
+from penumbral import InputError, read_sets
 from tests.tables.saving import as_text, upload
 
 PEOPLE = 120
@@ -48,3 +50,12 @@ def values(sets):
     """Return ratings and measurements in their own units."""
     low, high = np.array([sets.origin.units[name] for name in sets.criteria]).T
     return low + sets.cells[..., 0] * (high - low)
+
+
+def advice(source, **options):
+    """Return the options, with values, that the refusal of a source proposes."""
+    with pytest.raises(InputError) as caught:
+        read_sets(source, **options)
+    proposed = {}
+    caught.value.message.spelled(lambda name, value: str(proposed.setdefault(name, value)))
+    return {name: value for name, value in proposed.items() if value is not None}

@@ -7,19 +7,18 @@ import pytest
 from penumbral.errors import InputError
 from penumbral.tables.judgements.read import read_sets, read_together
 from tests.paths import INPUTS
-from tests.tables.judgements.surveys import AGREEMENT, battery, numbers, table, values, with_cells
+from tests.tables.judgements.surveys import (
+    AGREEMENT,
+    advice,
+    battery,
+    numbers,
+    table,
+    values,
+    with_cells,
+)
 from tests.tables.saving import refusal, upload
 
 RATINGS = battery("q{}", range(1, 6))
-
-
-def advice(source, **options):
-    """Return the options, with values, that the refusal of a source proposes."""
-    with pytest.raises(InputError) as caught:
-        read_sets(source, **options)
-    proposed = {}
-    caught.value.message.spelled(lambda name, value: str(proposed.setdefault(name, value)))
-    return {name: value for name, value in proposed.items() if value is not None}
 
 
 def test_a_long_table_of_coded_votes():

@@ -4,7 +4,7 @@ from numpy.testing import assert_allclose
 
 from penumbral import Family, read_sets
 from penumbral.options.measures import numbers_or_words
-from penumbral.tables.judgements.given_weights import load_weights
+from penumbral.tables.judgements.prepared import load_weights
 from penumbral.tables.judgements.weights import Panel, read_weights
 from tests.tables.saving import refusal, upload
 

@@ -15,7 +15,7 @@ from penumbral.errors import InputError, Message, option
 from penumbral.options.option import given, takes
 from penumbral.sets.array import FuzzyArray
 from penumbral.sets.family import Family
-from penumbral.tables.judgements.keywords import JudgementReading
+from penumbral.tables.judgements.options import JudgementReading
 from penumbral.tables.judgements.prepared import as_sets, check_steps
 from penumbral.tables.source import Source
 

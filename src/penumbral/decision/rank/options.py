@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 from penumbral.options.measures import AS_FAMILY, NORMALISATIONS, WEIGHTS
 from penumbral.options.option import STEPS, Job, research, to_compare, usual
 from penumbral.options.values import names, shares, word
-from penumbral.tables.judgements.keywords import JudgementReading
+from penumbral.tables.judgements.options import JudgementReading
 
 if TYPE_CHECKING:
     from penumbral.decision.rank.directions import Criteria

@@ -21,8 +21,12 @@ from penumbral.sets.elicitation import ElicitedWeights
 from penumbral.sets.family import MEMBERSHIP, Family
 from penumbral.sets.names import matching_order
 from penumbral.sets.weights import Weights, criterion_weights
-from penumbral.tables.judgements.given_weights import load_weights
-from penumbral.tables.judgements.prepared import answered, blank_criteria, filled_notes
+from penumbral.tables.judgements.prepared import (
+    answered,
+    blank_criteria,
+    filled_notes,
+    load_weights,
+)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

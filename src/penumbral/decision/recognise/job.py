@@ -16,8 +16,7 @@ from penumbral.sets.cell_table import comparable
 from penumbral.sets.groups import Groups
 from penumbral.sets.measures import Measure
 from penumbral.sets.weights import criterion_weights
-from penumbral.tables.judgements.given_weights import with_paths
-from penumbral.tables.judgements.keywords import JudgementReading
+from penumbral.tables.judgements.options import JudgementReading
 from penumbral.tables.judgements.prepared import (
     answered,
     blank_criteria,
@@ -25,6 +24,7 @@ from penumbral.tables.judgements.prepared import (
     filled_notes,
     prepare,
     reduced,
+    with_paths,
 )
 from penumbral.tables.set_aside import item_weights_of
 from penumbral.tables.source import Source

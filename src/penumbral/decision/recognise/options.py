@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from penumbral.options.measures import AS_FAMILY, COEFFICIENT, HESITATION, WEIGHTS
 from penumbral.options.option import STEPS, Heading, Job, usual
-from penumbral.tables.judgements.keywords import ITEM_WEIGHTS, JudgementReading
+from penumbral.tables.judgements.options import ITEM_WEIGHTS, JudgementReading
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike

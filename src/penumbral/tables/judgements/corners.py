@@ -1,4 +1,4 @@
-"""Fuzzy numbers that are written as a column for each corner, or as one plain number."""
+"""Cells spread over columns that do not name their degrees: corners, or a merged heading."""
 
 import re
 from collections.abc import Sequence
@@ -6,16 +6,20 @@ from dataclasses import replace
 
 import polars as pl
 
+from penumbral.errors import InputError, listed, option
 from penumbral.sets.array import FuzzyArray
-from penumbral.sets.family import TRAPEZOID, TRIANGLE, Family
-from penumbral.tables.judgements.forms import Form, Forms, term_key
+from penumbral.sets.family import PAIR, TRAPEZOID, TRIANGLE, TRIPLE, Family
+from penumbral.tables.judgements.cells import words_in
+from penumbral.tables.judgements.facts import Facts, Form
 from penumbral.tables.judgements.headings import (
     EXPERT,
+    HESITATION,
     WEIGHT,
+    is_blank,
     names_expert_weights,
     names_items,
 )
-from penumbral.tables.judgements.options import Options
+from penumbral.tables.judgements.plan import Settings
 from penumbral.tables.numbers import read_numbers
 from penumbral.tables.table import Table
 from penumbral.tables.words import folded
@@ -30,17 +34,46 @@ _LAST_WORD = re.compile(r"(.*?)[\W_]*([^\W_]+)\W*", re.DOTALL)
 
 
 def with_fuzzy_numbers(
-    tables: Sequence[Table], options: Options, terms: FuzzyArray | None
-) -> tuple[list[Table], Options]:
+    tables: Sequence[Table], settings: Settings, terms: FuzzyArray | None
+) -> tuple[list[Table], Settings]:
     """Return the tables with each fuzzy number as a tuple, and the options with their family."""
-    family = options.family or (terms.family if terms and terms.family.is_number else None)
+    family = settings.family or (terms.family if terms and terms.family.is_number else None)
     joined = []
     for table in tables:
-        table, family = with_corners_joined(table, family)
+        table, family = with_corners_joined(_with_parts_named(table, settings), family)
         if family and family.is_number:
-            table = _with_numbers_as_tuples(table, family, options, terms)
+            table = _with_numbers_as_tuples(table, family, settings, terms)
         joined.append(table)
-    return joined, replace(options, family=family)
+    return joined, replace(settings, family=family)
+
+
+def _with_parts_named(table: Table, settings: Settings) -> Table:
+    """Under a heading that spans them, columns hold the parts of one cell in their order."""
+    spans: dict[str, list[str]] = {}
+    for name in table.names[1:] if table.has_header else ():
+        spans.setdefault(next(reversed(spans), name) if is_blank(name) else name, []).append(name)
+    spans = {name: own for name, own in spans.items() if own[1:] and not is_blank(name)}
+    columns = [Facts(table, name) for own in spans.values() for name in own]
+    sizes = set(map(len, spans.values()))
+    if len(sizes) != 1 or any(facts.form is not Form.NUMBERS for facts in columns):
+        return table
+    size, family = sizes.pop(), settings.family
+    if family is None and not settings.parts:
+        if size > len(TRIPLE) or any((abs(facts.numbers - 0.5) > 0.5).any() for facts in columns):
+            return table
+        raise InputError(
+            f"{table.title}: each of {listed(spans, 3)} stands over {size} columns. If those are "
+            f"degrees, add {option('family', Family(PAIR if size == 2 else TRIPLE).name)} or their "
+            "own family. If not, give each column a name."
+        )
+    parts = [*(settings.parts or (family.parts if family else ()))]
+    parts += [HESITATION] * (size == len(parts) + 1 and parts == [*PAIR])
+    if len(parts) != size:
+        return table
+    names = {
+        n: f"{top} {part}" for top, own in spans.items() for n, part in zip(own, parts, strict=True)
+    }
+    return replace(table, frame=table.frame.rename(names))
 
 
 def with_corners_joined(table: Table, family: Family | None) -> tuple[Table, Family | None]:
@@ -67,16 +100,15 @@ def with_corners_joined(table: Table, family: Family | None) -> tuple[Table, Fam
 
 
 def _with_numbers_as_tuples(
-    table: Table, family: Family, options: Options, terms: FuzzyArray | None
+    table: Table, family: Family, settings: Settings, terms: FuzzyArray | None
 ) -> Table:
     """A plain number x beside fuzzy ones, such as a price, is (x, x, x)."""
-    forms = Forms(table, frozenset(map(term_key, terms.items if terms else ())))
-    named = (options.id_col, options.expert_col, options.criterion_col, *options.ignore)
+    named = (settings.id_col, settings.expert_col, settings.criterion_col, *settings.ignore)
     spared = {folded(name) for name in named if name} | EXPERT | WEIGHT
     plain = [
         _tuples(table, [name] * len(family.degrees)).alias(name)
         for name in table.names[1:]
-        if forms[name] is Form.NUMBERS
+        if Facts(table, name, words_in(terms)).form is Form.NUMBERS
         and not (folded(name) in spared or names_items(name) or names_expert_weights(name))
     ]
     return replace(table, frame=table.frame.with_columns(plain))

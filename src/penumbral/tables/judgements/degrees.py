@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 from penumbral.arrays import Floats
 from penumbral.errors import InputError, listed, option
 from penumbral.sets.family import ABSTINENCE, ENDS, MEMBERSHIP, NON_MEMBERSHIP, PAIR, TRIPLE, Family
-from penumbral.tables.judgements.answer_cells import Reading, side_by_side, stated_family
+from penumbral.tables.judgements.cells import Reading, side_by_side, stated_family
 from penumbral.tables.judgements.headings import ABSTAIN, AGAINST, ETA, FOR, HESITATION, VOTERS
-from penumbral.tables.judgements.options import Options
+from penumbral.tables.judgements.plan import Field, Settings
 from penumbral.tables.numbers import read_numbers
 from penumbral.tables.table import Table
 
@@ -20,9 +20,9 @@ _ROUNDING = 0.0151
 """How far three degrees, each printed with two decimals, may miss a sum of 1."""
 
 
-def read_degrees(table: Table, columns: dict[str, str], options: Options) -> Reading:
+def read_degrees(table: Table, columns: Field, settings: Settings) -> Reading:
     """Read columns of degrees. The columns present decide the family."""
-    columns = _settled_parts(table, columns, options)
+    columns = _settled_parts(table, columns, settings)
     kinds = {_kind(part) for part in columns}
     found = Family(
         tuple(degree for degree in TRIPLE if degree in kinds)
@@ -41,7 +41,7 @@ def read_degrees(table: Table, columns: dict[str, str], options: Options) -> Rea
             f"{table.title}: the columns {listed(columns.values())} make no family. Add a column "
             f"for {lacking[0]}, or leave some out with {option('ignore')}."
         )
-    family = stated_family(found, options, f"{table.title} holds {', '.join(found.parts)}")
+    family = stated_family(found, settings, f"{table.title} holds {', '.join(found.parts)}")
     parts = [read_numbers(table, columns[part]) for part in family.parts]
     if checks_hesitation:
         names = [columns[part] for part in hesitations]
@@ -57,10 +57,10 @@ def _kind(part: str) -> str:
     return re.sub(f"(_phase)?(_{'|_'.join(ENDS)})?$", "", part)
 
 
-def _settled_parts(table: Table, columns: dict[str, str], options: Options) -> dict[str, str]:
+def _settled_parts(table: Table, columns: Field, settings: Settings) -> dict[str, str]:
     """Give η and π, which authors use for different degrees, their meaning here."""
-    stated = options.family.degrees if options.family else ()
-    kinds = {_kind(part): name for part, name in reversed(columns.items())}
+    stated = settings.family.degrees if settings.family else ()
+    kinds = {_kind(part): name for part, name in reversed([*columns.items()])}
     meanings = {}
     if ETA in kinds:
         if NON_MEMBERSHIP in kinds and ABSTINENCE not in kinds:
@@ -103,9 +103,9 @@ def check_hesitation(
         )
 
 
-def read_counts(table: Table, columns: dict[str, str], options: Options) -> Reading:
+def read_counts(table: Table, columns: Field, settings: Settings) -> Reading:
     """Divide counts of votes by the voters; without a column of voters, by the votes cast."""
-    family = stated_family(Family(TRIPLE), options, f"{table.title} holds counts of votes")
+    family = stated_family(Family(TRIPLE), settings, f"{table.title} holds counts of votes")
     numbers = {part: read_numbers(table, name) for part, name in columns.items()}
     given = ~np.isnan(numbers[FOR]) | ~np.isnan(numbers[AGAINST])
     given |= ~np.isnan(numbers.get(ABSTAIN, np.nan))

@@ -11,7 +11,7 @@ import polars as pl
 
 from penumbral.errors import InputError, listed, option
 from penumbral.sets.array import FuzzyArray
-from penumbral.tables.judgements.forms import SAMPLE, Form, Forms, term_key
+from penumbral.tables.judgements.facts import SAMPLE, Facts, Form
 from penumbral.tables.judgements.headings import (
     CRITERIA,
     EXPERT,
@@ -21,7 +21,8 @@ from penumbral.tables.judgements.headings import (
     names_expert_weights,
     split_heading,
 )
-from penumbral.tables.judgements.options import GivenExpertWeights, Options
+from penumbral.tables.judgements.plan import GivenExpertWeights, Policy, Settings
+from penumbral.tables.judgements.vocabulary import term_key
 from penumbral.tables.judgements.weights import Panel, read_expert_weights
 from penumbral.tables.read import read_table
 from penumbral.tables.source import STANDARD_INPUT, Source, Upload, is_file, load
@@ -46,30 +47,30 @@ _NO_JUDGE = re.compile(
 
 def as_panels(
     tables: Sequence[Table],
-    options: Options,
+    settings: Settings,
     weights: GivenExpertWeights | None,
     terms: FuzzyArray | None,
-) -> tuple[list[Table], Options]:
+) -> tuple[list[Table], Settings]:
     """Return the tables with a row for each expert, and the options with those experts' weights.
 
     ``weights`` that are given take the place of a column of them.
     """
     panel = Panel(
-        family=terms.family if terms else options.family, terms=terms, parts=options.parts
+        family=terms.family if terms else settings.family, terms=terms, parts=settings.parts
     )
-    is_told = options.expert_col or options.value_col or options.use
+    is_told = settings.expert_col or settings.value_col or settings.use
     found = [
-        _without_weights(table if is_told else _with_experts_down(table, panel.words, options))
+        _without_weights(table if is_told else _with_experts_down(table, panel.words, settings))
         for table in tables
     ]
     if weights is None:
         weights = next((own for _, own in found if own), None)
     if weights is not None:
-        options = replace(options, expert_weights=read_expert_weights(weights, panel))
-    return [table for table, _ in found], options
+        settings = replace(settings, expert_weights=read_expert_weights(weights, panel))
+    return [table for table, _ in found], settings
 
 
-def _with_experts_down(table: Table, terms: frozenset[str], options: Options) -> Table:
+def _with_experts_down(table: Table, terms: frozenset[str], settings: Settings) -> Table:
     """Give each expert a row, where each has a column, or a word in a list such as "VG, G, G"."""
     # In a header of two rows, the corner may say "judge" of the top row, above the items' name.
     first = table.names[0]
@@ -85,13 +86,13 @@ def _with_experts_down(table: Table, terms: frozenset[str], options: Options) ->
         used, panel = find(table, terms)
         if len(panel) > 1:
             return _stacked(table, [name for name in table.names if name not in used], panel)
-    return _with_named_judges_down(table) if may_be_a_panel(table, options.purpose) else table
+    return _with_named_judges_down(table) if may_be_a_panel(table, settings.policy) else table
 
 
-def may_be_a_panel(table: Table, purpose: str | None) -> bool:
+def may_be_a_panel(table: Table, policy: Policy) -> bool:
     """Say whether names of any kind may be judges'. In a survey they would be questions."""
     first = table.names[0]
-    return purpose == "rank" or folded(table.headings.get(first, [first])[-1]) in PANEL_ITEM
+    return policy.reads_panels or folded(table.headings.get(first, [first])[-1]) in PANEL_ITEM
 
 
 def _with_named_judges_down(table: Table) -> Table:
@@ -209,7 +210,7 @@ def _beside_criteria(table: Table, terms: frozenset[str]) -> tuple[Collection[st
     keys, used = table.names[:2], table.names[2:]
     if CRITERIA.isdisjoint(map(folded, keys)) or not VALUE.isdisjoint(map(folded, table.names)):
         return (), {}
-    forms = Forms(table, terms)
+    forms = {name: Facts(table, name, terms).form for name in table.names}
     in_words = all(forms[name] in (Form.TERMS, Form.TUPLES) for name in used)
     in_numbers = all(forms[name] is Form.NUMBERS and _may_judge(name) for name in used)
     are_named = in_numbers and folded(keys[0]) in PANEL_ITEM and _are_judges(used)

@@ -1,21 +1,26 @@
-"""Tables that give each name one value: terms, and weights."""
+"""Tables that give each name one value: terms, weights, and the criteria's texts."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import polars as pl
 
-from penumbral.errors import InputError, listed
+from penumbral.errors import InputError, listed, option
 from penumbral.sets.array import FuzzyArray
 from penumbral.sets.family import MEMBERSHIP, Family
 from penumbral.sets.sparse import dense
 from penumbral.tables.header import looks_like_number
+from penumbral.tables.judgements.apply import apply
+from penumbral.tables.judgements.cells import words_in
 from penumbral.tables.judgements.corners import with_corners_joined
-from penumbral.tables.judgements.forms import Form, Forms
-from penumbral.tables.judgements.options import Options, checked_scale
-from penumbral.tables.judgements.table_sets import sets_of
+from penumbral.tables.judgements.facts import Facts, Form
+from penumbral.tables.judgements.infer import infer
+from penumbral.tables.judgements.plan import Settings, checked_scale
+from penumbral.tables.judgements.sheet import sheet_of
+from penumbral.tables.judgements.vocabulary import answer_key
 from penumbral.tables.numbers import read_numbers
 from penumbral.tables.read import read_table
 from penumbral.tables.source import Source
@@ -23,6 +28,8 @@ from penumbral.tables.table import Table
 
 Terms = Source | Mapping[str, object]
 """A table of words and their degrees, or a mapping such as ``{"good": (0.7, 0.2)}``."""
+
+_TEXT_NAMES = re.compile(r"\b(text|label|body|question|statement|title|description|desc)\b")
 
 
 def read_list(source: Source | Mapping[Any, object], title: str) -> Table:
@@ -47,15 +54,14 @@ def read_list(source: Source | Mapping[Any, object], title: str) -> Table:
     return replace(table, frame=pl.DataFrame(columns), rows=rows, has_header=False)
 
 
-def read_term_list(terms: Terms, options: Options) -> FuzzyArray:
+def read_term_list(terms: Terms, settings: Settings) -> FuzzyArray:
     """Return an array with an item a word. A second column of words may abbreviate the first."""
-    table, family = with_corners_joined(read_list(terms, "The mapping of terms"), options.family)
-    forms = Forms(table)
+    table, family = with_corners_joined(read_list(terms, "The mapping of terms"), settings.family)
     first, *rest = table.names
-    words = [first, *(name for name in rest if forms[name] in (Form.TEXT, Form.WORDS))]
+    words = [first, *(name for name in rest if Facts(table, name).form in (Form.TEXT, Form.WORDS))]
     values = [name for name in rest if name not in words]
-    stated = Options(family=family, q=options.q, parts=options.parts)
-    if len(values) == 1 and forms[values[0]] is Form.NUMBERS:
+    stated = Settings(family=family, q=settings.q, parts=settings.parts)
+    if len(values) == 1 and Facts(table, values[0]).form is Form.NUMBERS:
         stated = _for_plain_numbers(table, values[0], stated)
     sets = read_named_cells(table.only([first, *values]), stated)
     rows = {word: row for row, word in enumerate(sets.items)}
@@ -69,21 +75,24 @@ def read_term_list(terms: Terms, options: Options) -> FuzzyArray:
     )
 
 
-def _for_plain_numbers(table: Table, name: str, options: Options) -> Options:
+def _for_plain_numbers(table: Table, name: str, settings: Settings) -> Settings:
     """One number a word is its membership if all are from 0 to 1, and otherwise its rating."""
     values = read_numbers(table, name)
     low, high = np.fmin.reduce(values), np.fmax.reduce(values)
     if not (low < 0 or high > 1):
-        return replace(options, family=options.family or Family((MEMBERSHIP,)))
-    return replace(options, scale=checked_scale((np.floor(low), np.ceil(high))))
+        return replace(settings, family=settings.family or Family((MEMBERSHIP,)))
+    return replace(settings, scale=checked_scale((np.floor(low), np.ceil(high))))
 
 
-def read_named_cells(table: Table, options: Options, terms: FuzzyArray | None = None) -> FuzzyArray:
+def read_named_cells(
+    table: Table, settings: Settings, terms: FuzzyArray | None = None
+) -> FuzzyArray:
     """Read a table whose first column has distinct names, and whose others give each one cell."""
     first = table.names[0]
     refuse_repeats(table, first)
-    stated = replace(options, id_col=first, is_list=True)
-    sets = dense(sets_of(table, stated, terms)) if len(table.names) > 1 else None
+    stated = replace(settings, id_col=first, is_list=True)
+    sheet = sheet_of(table, stated, words_in(terms), is_bare=False) if table.names[1:] else None
+    sets = dense(apply(infer(sheet, stated), sheet, stated, terms)) if sheet else None
     if sets is None or len(sets.criteria) != 1:
         raise InputError(
             f"{table.title} has the columns {listed(table.names)}. It needs a column of names, "
@@ -100,3 +109,39 @@ def refuse_repeats(table: Table, name: str) -> None:
     for row in (names.is_null() | ~names.is_first_distinct()).arg_true()[:1]:
         cause = "is blank" if names[row] is None else f"repeats {names[row]!r}"
         raise InputError(f"{table.place(row, name)} {cause}. Give each name once.")
+
+
+def read_labels(labels: Source | Mapping[Any, str], encoding: str | None) -> Table:
+    if isinstance(labels, Mapping):
+        columns = {"name": list(map(str, labels)), "text": list(map(str, labels.values()))}
+        return read_table(pl.DataFrame(columns))
+    return read_table(labels, encoding=encoding)
+
+
+def texts_of(names: Sequence[str], table: Table) -> dict[str, str]:
+    """Find the column that lists these criteria, and give each its cell in the column of text."""
+    keys = {answer_key(name): name for name in names}
+    numbers = {str(int(n[0])): name for name in names if (n := re.search(r"\d{1,15}$", name))}
+    keys = (numbers if len(numbers) == len(names) else {}) | keys
+    # Without a header, the first entry has been taken for one.
+    cells = {name: [name, *table.text(name).to_list()] for name in table.names}
+
+    def matches(column: str) -> tuple[bool, int]:
+        own = [answer_key(cell) for cell in cells[column] if cell]
+        return len(own) < 1.1 * len(set(own)), len(keys.keys() & own)
+
+    def wordiness(column: str) -> tuple[bool, bool, int]:
+        texts = {cell for cell in cells[column][1:] if cell and re.search(r"[^\W\d]{2}", cell)}
+        is_called = bool(texts and _TEXT_NAMES.search(answer_key(column).replace("-", " ")))
+        return 2 * len(texts) >= len(table), is_called, sum(map(len, texts))
+
+    key = max((column for column in cells if matches(column)[1]), key=matches, default=None)
+    text = max((column for column in cells if column != key), key=wordiness, default=None)
+    if key is None or text is None:
+        raise InputError(
+            f"{option('labels', table.origin.name)} needs a column with the criteria's names or "
+            f"numbers ({listed(names, 4)}) and one with their text. Its columns are "
+            f"{listed(table.names)}."
+        )
+    pairs = ((answer_key(a), b) for a, b in zip(cells[key], cells[text], strict=True) if a and b)
+    return {keys[name]: " ".join(label.split()) for name, label in pairs if name in keys}

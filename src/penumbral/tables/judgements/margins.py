@@ -1,14 +1,16 @@
 """What a decision table says about its criteria beside the items: directions and weights."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from penumbral.errors import InputError, option
+from penumbral.arrays import Floats
+from penumbral.errors import InputError, listed, option
 from penumbral.origin import ColumnUse, Role
 from penumbral.tables.judgements import headings
-from penumbral.tables.judgements.forms import answer_key
-from penumbral.tables.judgements.options import Options
+from penumbral.tables.judgements.plan import Settings
+from penumbral.tables.judgements.vocabulary import answer_key
 from penumbral.tables.numbers import parse_numbers
 from penumbral.tables.table import Table
 from penumbral.tables.words import folded
@@ -24,36 +26,18 @@ _DIRECTIONS = {
     )
     for word in words.split(", ")
 }
-_SHORT_DIRECTIONS = {
-    "1": 1,
-    "-1": -1,
-    "b": 1,
-    "c": -1,
-    "high": 1,
-    "low": -1,
-    "higher": 1,
-    "lower": -1,
-}
+_SHORT_DIRECTIONS = dict.fromkeys(["1", "b", "high", "higher"], 1)
+_SHORT_DIRECTIONS |= dict.fromkeys(["-1", "c", "low", "lower"], -1)
 """These could be answers, so they are directions only under a name that says so."""
-_DIRECTION_NAMES = frozenset(
-    [
-        "type",
-        "types",
-        "direction",
-        "directions",
-        "goal",
-        "objective",
-        "objectives",
-        "impact",
-        "impacts",
-        "sense",
-    ]
+_DIRECTION_NAMES = headings.name_set(
+    "type, types, direction, directions, goal, objective, objectives, impact, impacts, sense"
 )
+_BY_HEADING = "its heading says so"
 _EDGE = 2
 """Such rows stand among this many first or last rows."""
 
 
-@dataclass(frozen=True)
+@dataclass
 class Margins:
     """By the column's name; or in a table with a row a criterion, by that criterion's name."""
 
@@ -61,9 +45,20 @@ class Margins:
     weights: dict[str, float] = field(default_factory=dict)
     columns: list[ColumnUse] = field(default_factory=list)
     """The columns that held them."""
+    place: str | None = None
+    """Where the weights stand, if the table has any."""
+
+    def weights_of(self, texts: Mapping[str, str]) -> dict[str, float]:
+        """Return the weights of the criteria with these names, by their texts."""
+        if self.place and (lacking := [name for name in texts if name not in self.weights]):
+            raise InputError(
+                f"{self.place} leaves the weight of {listed(lacking)} blank. Fill it in, with 0 "
+                "for a criterion that should not count."
+            )
+        return {text: self.weights[name] for name, text in texts.items() if self.place}
 
 
-def without_margins(table: Table, options: Options) -> tuple[Table, Margins]:
+def without_margins(table: Table, settings: Settings) -> tuple[Table, Margins]:
     """Take a table's rows or columns of directions and weights out of it."""
     margins = Margins()
     for name, above in table.headings.items():
@@ -72,12 +67,12 @@ def without_margins(table: Table, options: Options) -> tuple[Table, Margins]:
     if 2 * len(margins.directions) < len(table.names) - 1:
         margins.directions.clear()
     if criteria := [name for name in table.names if folded(name) in headings.CRITERIA]:
-        return _without_columns(table, criteria[0], margins, options), margins
+        return _without_columns(table, criteria[0], margins, settings), margins
     first, kept = table.names[0], np.ones(len(table), dtype=bool)
-    if folded(first) in headings.CRITERION or first == options.criterion_col or len(table) < 2:
+    if folded(first) in headings.CRITERION or first == settings.criterion_col or len(table) < 2:
         return table, margins
     names = [
-        n for n in table.names[1:] if folded(n) not in headings.EXPERT and n != options.expert_col
+        n for n in table.names[1:] if folded(n) not in headings.EXPERT and n != settings.expert_col
     ]
     for index in sorted({*range(_EDGE), *range(len(table) - _EDGE, len(table))}):
         row = table.frame.row(index, named=True)
@@ -86,8 +81,11 @@ def without_margins(table: Table, options: Options) -> tuple[Table, Margins]:
             margins.directions.update(directions)
             if _direction(label):  # No column names the items.
                 margins.directions[first] = _direction(label)
-        elif folded(label) in headings.WEIGHT and options.id_col is None:
-            margins.weights.update(_weights(table, index, list(cells), options))
+        elif folded(label) in headings.WEIGHT and settings.id_col is None:
+            margins.weights, margins.place = (
+                _row_of_weights(table, index, cells, settings),
+                table.place(index),
+            )
         else:
             continue
         # A panel may repeat the row for each expert.
@@ -111,28 +109,39 @@ def _directions(label: str, cells: dict[str, str]) -> dict[str, int]:
     return {} if is_blank or not all(found.values()) else found
 
 
-def _weights(table: Table, index: int, names: list[str], options: Options) -> dict[str, float]:
+def _row_of_weights(
+    table: Table, index: int, cells: dict[str, str], settings: Settings
+) -> dict[str, float]:
     row = table.keep(np.arange(len(table)) == index)
-    weights = {name: float(parse_numbers(row, name).values[0]) for name in names}
     is_once = table.text(table.names[0]).eq(row.text(table.names[0])[0]).sum() == 1
-    if (
-        options.purpose != "rank"
-        or not is_once
-        or not all(weight >= 0 for weight in weights.values())
-    ):
+    if not (settings.policy.reads_panels and is_once):
         raise InputError(
             f"{table.place(index)}: {table.quoted(index, table.names[0])} stands among the items. "
             f"If it is an item, add {option('id_col', table.names[0])}. If not, delete its row, "
             f"and give the weights with {option('weights')}."
         )
-    return weights
+    weights = {name: float(_weights(row, name)[0]) for name in cells}
+    return {name: weight for name, weight in weights.items() if weight >= 0}
 
 
-def _without_columns(table: Table, key: str, margins: Margins, options: Options) -> Table:
+def _weights(table: Table, name: str) -> Floats:
+    numbers = parse_numbers(table, name)
+    negative = np.flatnonzero(numbers.values < 0)
+    for row in negative[:1] if numbers.unread is None else [numbers.unread]:
+        raise InputError(
+            f"{table.place(row, name)}: {table.quoted(row, name)} is no weight. Write a number of "
+            f"0 or more. Words and degrees go in a file of their own: {option('weights')}."
+        )
+    if numbers.doubt:
+        raise InputError(numbers.doubt)
+    return numbers.values
+
+
+def _without_columns(table: Table, key: str, margins: Margins, settings: Settings) -> Table:
     """Where the rows name the criteria, their directions and weights are columns."""
-    named = {options.value_col, options.id_col, options.item_weights, *options.ignore}
+    named = {settings.value_col, settings.id_col, settings.item_weights, *settings.ignore}
     for name in table.names:
-        is_weight = folded(name) in headings.WEIGHT and options.purpose == "rank"
+        is_weight = folded(name) in headings.WEIGHT and settings.policy.reads_panels
         if name in named or not (is_weight or folded(name).split(" ")[-1] in _DIRECTION_NAMES):
             continue
         pairs = table.only([key, name]).frame.drop_nulls().unique(maintain_order=True).rows()
@@ -141,10 +150,15 @@ def _without_columns(table: Table, key: str, margins: Margins, options: Options)
             continue
         if not is_weight and (directions := _directions(name, cells)):
             margins.directions.update(directions)
-            margins.columns.append(ColumnUse(name, "their directions", Role.CRITERION))
-        elif is_weight and not (weights := parse_numbers(table, name)).unread:
-            own = zip(table.text(key), weights.values.tolist(), strict=True)
+            margins.columns.append(
+                ColumnUse(name, "their directions", Role.CRITERION, because=_BY_HEADING)
+            )
+        elif is_weight:
+            margins.place = f"{table.title}, column {name!r},"
+            own = zip(table.text(key).forward_fill(), _weights(table, name).tolist(), strict=True)
             margins.weights.update({criterion: weight for criterion, weight in own if weight >= 0})
-            margins.columns.append(ColumnUse(name, "their weights", Role.CRITERION))
+            margins.columns.append(
+                ColumnUse(name, "their weights", Role.CRITERION, because=_BY_HEADING)
+            )
     taken = {use.name for use in margins.columns}
     return table.only([name for name in table.names if name not in taken])

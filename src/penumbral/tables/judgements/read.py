@@ -1,4 +1,4 @@
-"""Read judgements from a file, a data frame or an array."""
+"""Read judgements: a table's facts, then a plan that says why, and then its cells."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -8,38 +8,39 @@ from typing import Any
 
 import numpy as np
 
-from penumbral.errors import InputError, listed, option
+from penumbral.errors import InputError, Message, check_choice, listed, option
 from penumbral.options.option import takes
-from penumbral.origin import Question, Role
+from penumbral.origin import Kind, Question, Role
 from penumbral.sets.array import FuzzyArray
 from penumbral.sets.operators import Operator
 from penumbral.sets.sparse import Sets, dense
+from penumbral.tables.judgements.apply import apply
+from penumbral.tables.judgements.assemble import without_unanswered
+from penumbral.tables.judgements.cells import recorded_terms, words_in
 from penumbral.tables.judgements.corners import with_fuzzy_numbers
 from penumbral.tables.judgements.expert_columns import as_panels, may_be_a_panel, with_judges_sheets
-from penumbral.tables.judgements.keywords import SetsReading
-from penumbral.tables.judgements.labels import read_labels, texts_of
-from penumbral.tables.judgements.lists import read_term_list
-from penumbral.tables.judgements.options import (
-    Options,
+from penumbral.tables.judgements.infer import infer, with_texts
+from penumbral.tables.judgements.lists import read_labels, read_term_list, texts_of
+from penumbral.tables.judgements.options import SetsReading
+from penumbral.tables.judgements.plan import (
+    POLICIES,
+    Plan,
+    Settings,
     checked_codes,
     checked_family,
     checked_names,
     checked_scale,
 )
-from penumbral.tables.judgements.table_sets import (
-    conformed,
-    sets_of,
-    with_labels,
-    without_blank_criteria,
-    without_unanswered,
-)
-from penumbral.tables.judgements.terms import recorded_terms
+from penumbral.tables.judgements.sheet import Sheet, sheet_of
 from penumbral.tables.judgements.tuples import checked_parts, family_of_parts
 from penumbral.tables.read import read_table
 from penumbral.tables.source import Source
 from penumbral.tables.table import Table
 
-_KEY_OPTIONS = ("id_col", "criterion_col", "value_col", "expert_col")
+_KEYS = ("id_col", "criterion_col", "value_col", "expert_col")
+"""The options that give a table its layout."""
+_LISTS = ("use", "ignore", "background", "categories", "reverse", "compare")
+"""The options that name several columns."""
 
 
 @takes(SetsReading)
@@ -68,13 +69,10 @@ def read_sets(source: Source, reading: SetsReading) -> FuzzyArray:
     >>> sets.criteria, sets.degrees[1, 0].tolist(), sets.origin.background[0].answers
     (('budget',), [0.0, 1.0, 0.0], ('blue', 'red'))
     """
-    tables, bare = _tables([source], reading), [isinstance(source, np.ndarray)]
+    [table] = _tables([source], reading)
 
     def for_job(purpose: str | None) -> FuzzyArray:
-        [table] = tables
-        if reading.sheet is None and may_be_a_panel(table, purpose):
-            table = with_judges_sheets(table, source)
-        return dense(_arrays([table], bare, replace(reading, purpose=purpose))[0])
+        return dense(_read([source], [table], replace(reading, purpose=purpose))[0])
 
     sets = for_job(reading.purpose)
     if reading.purpose is None:
@@ -108,13 +106,12 @@ def read_together(sources: Sequence[Source], reading: SetsReading) -> tuple[Fuzz
     >>> read_together([samples, patterns])[0].degrees[:, 0, 0].round(2).tolist()
     [0.5, 1.0]
     """
-    bare = [isinstance(source, np.ndarray) for source in sources]
-    return tuple(map(dense, _arrays(_tables(sources, reading), bare, reading)))
+    return tuple(map(dense, _read(sources, _tables(sources, reading), reading)))
 
 
 def read_known(source: Source, reading: SetsReading) -> Sets:
     """Read as ``read_sets`` does, but leave a long table of mostly blanks without them."""
-    return _arrays(_tables([source], reading), [isinstance(source, np.ndarray)], reading)[0]
+    return _read([source], _tables([source], reading), reading)[0]
 
 
 def _sheets(reading: SetsReading) -> list[str | None]:
@@ -129,97 +126,100 @@ def _tables(sources: Sequence[Source], reading: SetsReading) -> list[Table]:
     ]
 
 
-def _arrays(
-    tables: Sequence[Table], bare: Sequence[bool], reading: SetsReading
-) -> tuple[Sets, ...]:
-    options = Options(
+def _settings(reading: SetsReading, purpose: str) -> Settings:
+    check_choice("purpose", purpose, POLICIES)
+    named: dict[str, Any] = {name: getattr(reading, name) for name in (*_KEYS, "item_weights")}
+    named |= {name: checked_names(getattr(reading, name)) for name in _LISTS}
+    return Settings(
         family=checked_family(reading.family or family_of_parts(reading.parts), reading.q),
         q=reading.q,
         parts=checked_parts(reading.parts),
-        id_col=reading.id_col,
-        criterion_col=reading.criterion_col,
-        value_col=reading.value_col,
-        expert_col=reading.expert_col,
         operator=None if reading.operator is None else Operator.named(reading.operator),
-        use=checked_names(reading.use),
-        ignore=checked_names(reading.ignore),
-        categories=checked_names(reading.categories),
         codes=checked_codes(reading.codes),
         scale=checked_scale(reading.scale),
-        compare=checked_names(reading.compare),
-        item_weights=reading.item_weights,
         min_answers=reading.min_answers,
-        purpose=reading.purpose or ("recognise" if len(tables) > 1 else "cluster"),
+        policy=POLICIES[purpose],
+        **named,
     )
-    term_list = None if reading.terms is None else read_term_list(reading.terms, options)
-    tables, options = with_fuzzy_numbers(tables, options, term_list)
-    tables, options = as_panels(tables, options, reading.expert_weights, term_list)
-    label_list = None if reading.labels is None else read_labels(reading.labels, reading.encoding)
-    given = _given(options) | {
-        "terms": term_list and term_list.origin.name,
-        "labels": label_list and label_list.origin.name,
-        "sheet": _sheets(reading)[0],
-        "encoding": reading.encoding,
-    }
-    if reading.scheme is None:
-        arrays = _by_the_last(tables, bare, options, term_list, label_list)
-    else:
-        arrays, term_list = _by_scheme(tables, bare, options, term_list, reading.scheme)
-    _refuse_idle_options(arrays, tables, options, None if reading.terms is None else term_list)
-    lists = [each.origin for each in (term_list, label_list) if each is not None]
-    words = (
-        dict(zip(term_list.items, term_list.cells[:, 0].tolist(), strict=True)) if term_list else {}
+
+
+def _read(sources: Sequence[Source], tables: Sequence[Table], reading: SetsReading) -> list[Sets]:
+    """Read the tables by a scheme, or else by the plan of the last one."""
+    settings = _settings(reading, reading.purpose or ("recognise" if tables[1:] else "cluster"))
+    if not tables[1:] and reading.sheet is None and may_be_a_panel(tables[0], settings.policy):
+        tables = [with_judges_sheets(tables[0], sources[0])]
+    terms = listed_terms = (
+        None if reading.terms is None else read_term_list(reading.terms, settings)
     )
-    results = []
+    labels = None if reading.labels is None else read_labels(reading.labels, reading.encoding)
+    tables, settings = with_fuzzy_numbers(tables, settings, terms)
+    tables, settings = as_panels(tables, settings, reading.expert_weights, terms)
+    files = {n: own.origin for n, own in (("terms", terms), ("labels", labels)) if own is not None}
+    options = _given(settings, reading) | {n: file.name for n, file in files.items() if file.name}
+    known: Sequence[Question] = ()
+    layout: Mapping[str, Any] = {}
+    if reading.scheme is not None:
+        known, layout, settings, terms = _from_scheme(reading.scheme, settings, terms)
+    arrays: list[Sets] = []
+    for source, table in zip(sources[::-1], tables[::-1], strict=True):
+        own = _own_settings(table, tables, settings, layout)
+        sheet, own = _sheet(table, isinstance(source, np.ndarray), own, words_in(terms), known)
+        plan = infer(sheet, own, known)
+        if labels is not None and not known:
+            plan = with_texts(plan, texts_of([q.name for _, q in plan.criteria], labels))
+        plan = _noting_absent(plan, sheet, own, None if reading.scheme else tables[-1])
+        arrays.insert(0, apply(plan, sheet, own, terms))
+        known = known or arrays[0].origin.questions
+    _refuse_idle_options(arrays, tables[0].title, settings, listed_terms)
+    words = dict(zip(terms.items, terms.cells[:, 0].tolist(), strict=True)) if terms else {}
     for index, sets in enumerate(arrays):
         origin = replace(
             sets.origin,
-            options={name: value for name, value in given.items() if value is not None},
+            options=options,
             terms=words,
-            notes=(*sets.origin.notes, *(term_list.origin.notes if term_list else ())),
-            paths=(*sets.origin.paths, *(path for each in lists for path in each.paths)),
+            notes=(*sets.origin.notes, *(terms.origin.notes if terms else ())),
+            paths=(*sets.origin.paths, *(path for each in files.values() for path in each.paths)),
         )
-        results.append(
-            without_unanswered(replace(sets, origin=origin), 1 if index else reading.min_answers)
+        least = 1 if index else reading.min_answers
+        arrays[index] = without_unanswered(replace(sets, origin=origin), least)
+    return arrays
+
+
+def _sheet(
+    table: Table,
+    is_bare: bool,
+    settings: Settings,
+    terms: frozenset[str],
+    known: Sequence[Question],
+) -> tuple[Sheet, Settings]:
+    """No known question names the items. An array's columns are all criteria, in their order."""
+    if not known:
+        sheet = sheet_of(table, settings, terms, is_bare)
+        return sheet, replace(settings, use=settings.use or sheet.layout.free * is_bare)
+    if is_bare and len(table.names) == len(known):
+        columns = [column.alias(q.name) for column, q in zip(table.frame, known, strict=True)]
+        table = replace(table, frame=type(table.frame)(columns))
+    names = tuple(name for question in known for name in question.columns or [question.name])
+    own = replace(settings, use=(), reverse=())
+    return sheet_of(table, replace(own, use=names), terms, is_bare), own
+
+
+def _noting_absent(plan: Plan, sheet: Sheet, settings: Settings, lender: Table | None) -> Plan:
+    """A later wave may lack a question. Wide samples must have all that their patterns have."""
+    if not (absent := [question.name for facts, question in plan.criteria if facts is None]):
+        return plan
+    lacks = f"{sheet.table.title} lacks {listed(absent)}"
+    if lender is not None and sheet.criteria is None:
+        raise InputError(
+            f"{lacks}, which {lender.title} has. Give the same criterion the same name in both, or "
+            f"leave it out with {settings.ignoring(absent)}."
         )
-    return tuple(results)
+    return replace(plan, notes=(*plan.notes, Message(f"{lacks}: not known.")))
 
 
-def _by_the_last(
-    tables: Sequence[Table],
-    bare: Sequence[bool],
-    options: Options,
-    terms: FuzzyArray | None,
-    labels: Table | None,
-) -> list[Sets]:
-    own = [_own_options(table, tables, options) for table in tables]
-    last = without_blank_criteria(sets_of(tables[-1], own[-1], terms, is_bare=bare[-1]))
-    if labels is not None:
-        last = with_labels(last, texts_of([q.name for q in last.origin.questions], labels))
-    known, arrays = last.origin.questions, []
-    for index, table in enumerate(tables[:-1]):
-        if bare[index] and len(table.names) == len(known):
-            table = _named(table, known)
-        sets = sets_of(table, replace(own[index], use=()), terms, known, bare[index])
-        texts = {question.text for question in sets.origin.questions}
-        absent = [question for question in known if question.text not in texts]
-        if absent and "criterion_col" not in sets.origin.layout:
-            names = [question.name for question in absent]
-            raise InputError(
-                f"{table.title} lacks {listed(names)}, which {tables[-1].title} has. Give the same "
-                f"criterion the same name in both, or leave it out with {options.ignoring(names)}."
-            )
-        arrays.append(conformed(sets, [*sets.origin.questions, *absent]))
-    return [*arrays, last]
-
-
-def _by_scheme(
-    tables: Sequence[Table],
-    bare: Sequence[bool],
-    options: Options,
-    terms: FuzzyArray | None,
-    scheme: Mapping[str, Any],
-) -> tuple[list[Sets], FuzzyArray | None]:
+def _from_scheme(
+    scheme: Mapping[str, Any], settings: Settings, terms: FuzzyArray | None
+) -> tuple[list[Question], dict[str, Any], Settings, FuzzyArray | None]:
     try:
         known = [Question.from_plain(question) for question in scheme["questions"]]
         layout, words = dict(scheme["layout"]), dict(scheme["terms"])
@@ -227,58 +227,32 @@ def _by_scheme(
         known = []
     if not known:
         raise InputError(f"{option('scheme')} takes what origin.scheme() gave for a table.")
-    family = options.family or checked_family(layout.get("family"), layout.get("q"))
-    options = replace(options, family=family, q=options.q or layout.get("q"), use=())
+    family = settings.family or checked_family(layout.get("family"), layout.get("q"))
+    settings = replace(settings, family=family, q=settings.q or layout.get("q"))
     if terms is None and words:
-        terms = (family and recorded_terms(words, family)) or read_term_list(words, options)
-    arrays = []
-    for table, is_bare in zip(tables, bare, strict=True):
-        keys: dict[str, Any] = {
-            name: getattr(options, name) or (layout[name] if table.has(layout.get(name)) else None)
-            for name in _KEY_OPTIONS
-        }
-        if is_bare and len(table.names) == len(known):
-            table = _named(table, known)
-        sets = sets_of(table, replace(options, **keys), terms, known, is_bare)
-        arrays.append(conformed(sets, known))
-    return arrays, terms
+        terms = (family and recorded_terms(words, family)) or read_term_list(words, settings)
+    return known, layout, settings, terms
 
 
-def _named(table: Table, known: Sequence[Question]) -> Table:
-    """An array's columns are the known questions, in their order."""
-    columns = [column.alias(q.name) for column, q in zip(table.frame, known, strict=True)]
-    return replace(table, frame=type(table.frame)(columns))
+def _own_settings(
+    table: Table, tables: Sequence[Table], settings: Settings, layout: Mapping[str, Any]
+) -> Settings:
+    """Drop the columns that this table lacks but another has, and add those of a like layout."""
 
+    def applies(name: str) -> bool:
+        return table.has(name) or not any(other.has(name) for other in tables)
 
-def _own_options(table: Table, tables: Sequence[Table], options: Options) -> Options:
-    """Drop the columns that this table lacks but another has."""
-
-    def applies(name: str | None) -> bool:
-        return name is not None and (table.has(name) or not any(t.has(name) for t in tables))
-
-    def own(name: str | None) -> str | None:
-        return name if applies(name) else None
-
-    return replace(
-        options,
-        id_col=own(options.id_col),
-        criterion_col=own(options.criterion_col),
-        value_col=own(options.value_col),
-        expert_col=own(options.expert_col),
-        item_weights=own(options.item_weights),
-        ignore=tuple(filter(applies, options.ignore)),
-        categories=tuple(filter(applies, options.categories)),
-        compare=tuple(filter(applies, options.compare)),
-    )
+    own: dict[str, Any] = {n: tuple(filter(applies, getattr(settings, n))) for n in _LISTS[1:]}
+    for name in (*_KEYS, "item_weights"):
+        given, alike = getattr(settings, name), layout.get(name)
+        if given is None or not applies(given):
+            own[name] = alike if alike is not None and table.has(alike) else None
+    return replace(settings, **own)
 
 
 def _refuse_idle_options(
-    arrays: Sequence[Sets],
-    tables: Sequence[Table],
-    options: Options,
-    terms: FuzzyArray | None,
+    arrays: Sequence[Sets], title: str, settings: Settings, terms: FuzzyArray | None
 ) -> None:
-    title = tables[0].title
     uses = [use for sets in arrays for use in sets.origin.columns]
     read_as = {use.read_as.split(" ")[0] for use in uses if use.role is Role.CRITERION}
     if terms is not None and "terms" not in read_as:
@@ -286,12 +260,12 @@ def _refuse_idle_options(
             f"{title} uses none of the terms ({listed(terms.items)}). Check their spelling, or "
             f"leave out {option('terms')}."
         )
-    if options.parts and not read_as & {"tuples", "terms"}:
+    if settings.parts and all(use.kind is not Kind.DEGREES for use in uses):
         raise InputError(f"{title} holds no tuples. Leave out {option('parts')}.")
     questions = [question for sets in arrays for question in sets.origin.questions]
-    if options.scale is not None and not any(question.ends for question in questions):
+    if settings.scale is not None and not any(question.ends for question in questions):
         raise InputError(f"{title} holds no ratings, so no scale. Leave out {option('scale')}.")
-    if options.expert_weights is not None and not any(
+    if settings.expert_weights is not None and not any(
         "expert_col" in s.origin.layout for s in arrays
     ):
         raise InputError(
@@ -300,20 +274,19 @@ def _refuse_idle_options(
         )
 
 
-def _given(options: Options) -> dict[str, object]:
-    """Return the options as plain values, with ``None`` for those at their defaults."""
-    family = options.family
-    return vars(options) | {
+def _given(settings: Settings, reading: SetsReading) -> dict[str, object]:
+    """Return as plain values the options that are not at their defaults."""
+    family = settings.family
+    plain = vars(settings) | {
+        **{name: list(getattr(settings, name)) or None for name in (*_LISTS, "parts")},
         "family": family and family.name,
-        "q": family.q if family and family.q not in (1, 2) else options.q,
-        "parts": list(options.parts) or None,
-        "use": list(options.use) or None,
-        "ignore": list(options.ignore) or None,
-        "categories": list(options.categories) or None,
-        "compare": list(options.compare) or None,
-        "codes": dict(options.codes) or None,
-        "min_answers": None if options.min_answers == 1 else options.min_answers,
-        "operator": options.operator and str(options.operator),
-        "purpose": None,
+        "q": family.q if family and family.q not in (1, 2) else settings.q,
+        "codes": dict(settings.codes) or None,
+        "min_answers": None if settings.min_answers == 1 else settings.min_answers,
+        "operator": settings.operator and str(settings.operator),
+        "sheet": _sheets(reading)[0],
+        "encoding": reading.encoding,
+        "policy": None,
         "is_list": None,
     }
+    return {name: value for name, value in plain.items() if value is not None}

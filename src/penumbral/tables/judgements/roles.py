@@ -1,229 +1,449 @@
-"""Which questions belong together as the criteria. The others describe the items, or are no use."""
+"""The rules that give each question its role. The first one that holds decides, and says why.
 
+A rule looks at one question and its company, never at the order of the rows or the columns. First
+come the rules for any table, and then those for what the rest of this table is about.
+"""
+
+import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from penumbral.arrays import Floats
-from penumbral.errors import InputError, listed, option
-from penumbral.origin import Kind
-from penumbral.sets.family import MEMBERSHIP, PAIR
-from penumbral.tables.judgements import topics
-from penumbral.tables.judgements.batteries import (
-    BATTERY,
-    answer_set,
-    choice_battery,
-    in_batteries,
-    is_plainly_rated,
-    mark_low_ratings,
-    mark_other_ratings,
-    opinions_together,
-)
-from penumbral.tables.judgements.codes import FAR_CODES
-from penumbral.tables.judgements.headings import last_word
-from penumbral.tables.judgements.options import Options
-from penumbral.tables.judgements.profiles import LONG_LIST, MANY, Profile
-from penumbral.tables.judgements.vocabulary import HIGHEST_RATING
-from penumbral.tables.totals import SUMMARY
-from penumbral.tables.words import folded
+from penumbral.errors import InputError, option
+from penumbral.origin import Kind, Role
+from penumbral.tables.judgements import headings, patterns
+from penumbral.tables.judgements.codes import MANY
+from penumbral.tables.judgements.facts import ENOUGH
+from penumbral.tables.judgements.plan import CHOICES, OPINIONS, Settings
+from penumbral.tables.judgements.profiles import BATTERY, SHORT_LIST, Profile, in_batteries
+from penumbral.tables.judgements.vocabulary import HIGHEST_RATING, USUAL_TOPS, answer_key, are_sexes
 
-OPINIONS = (Kind.VOTE, Kind.RATING)
-CHOICES = (Kind.CHOICE, Kind.CHOICES)
-
-_IDS = ("id", "uid", "uuid", "idno", "idnum", "caseid", "respid", "userid")
 _QUESTIONNAIRE = 10
 """So many questions in batteries make a questionnaire, whatever stands beside them."""
-_CHECKED_ROWS = 1_000
-"""A column is a total if it is one in these first rows."""
+_RELATED = 0.3
+"""A battery hangs together if its usual question correlates so much with another."""
 
 
-def choose_criteria(
-    profiles: Sequence[Profile], options: Options, is_stamped: bool
-) -> list[Profile]:
-    """Return the criteria, in the table's order, and correct kinds that their company explains.
+class Company:
+    """The questions that have no role yet, and what is true of them together."""
 
-    ``is_stamped`` says that a program has given the rows times or addresses, as a form does.
-    """
-    _mark_identifiers(profiles)
-    if options.purpose != "rank":
-        mark_other_ratings(profiles)
-    _mark_totals([p for p in profiles if p.in_numbers or p.kind in OPINIONS])
-    is_questionnaire = _is_questionnaire(profiles, is_stamped)
-    is_survey = not _numbers_are_stated(options) and options.purpose != "rank"
-    is_survey &= is_questionnaire or (options.purpose == "cluster" and _is_survey(profiles))
-    if is_survey or is_questionnaire:
-        _mark_bookkeeping(profiles)
-    answers = [p for p in profiles if p.kind in (*OPINIONS, Kind.MEASUREMENT)]
-    if is_survey:
-        chosen = opinions_together([profile for profile in answers if profile.kind in OPINIONS])
-    else:
-        chosen = [profile for profile in answers if _is_feature(profile, options, is_questionnaire)]
-        _settle_numbers(chosen, options)
-    degrees = [profile for profile in profiles if profile.kind is Kind.DEGREES]
-    is_of_degrees = len(degrees) >= len(chosen) and options.purpose == "cluster"
-    chosen = degrees if is_of_degrees else chosen + degrees
-    if options.purpose != "rank":
-        flags = [p for p in answers if p.kind is Kind.VOTE and not is_survey and p not in chosen]
-        chosen = _with_choices(chosen, [p for p in profiles if p.kind in CHOICES or p in flags])
-    return sorted(chosen, key={profile: at for at, profile in enumerate(profiles)}.__getitem__)
+    def __init__(self, profiles: Sequence[Profile], settings: Settings) -> None:
+        self.profiles, self.settings = profiles, settings
+        self.numbers = [p for p in profiles if p.kind in (*OPINIONS, Kind.MEASUREMENT)]
+        self.personal = {
+            p for p in profiles if are_sexes(p.words) or p.is_named(headings.names_fact)
+        }
+        # What seems neither a fact about the items nor bookkeeping shows what the table is about.
+        self.plain = {
+            p for p in profiles if not p.is_named(headings.names_bookkeeping)
+        } - self.personal
+        self.opinions = [p for p in self.numbers if p in self.plain and p.is_opinion]
+        self.measured = [p for p in self.numbers if p in self.plain and not p.is_opinion]
+        self.flags = [profile for profile in self.opinions if profile.is_flag]
+        self.together = set(in_batteries(self.opinions))
+        self.rated = [profile for profile in self.together if not profile.is_flag]
+        self.are_numbered = sum(map(_is_question, self.together)) > 0.6 * len(self.together)
+        self.batteries = Counter(profile.battery for profile in profiles)
+        self.series = Counter((p.facts.series, p.kind) for p in self.numbers if p.facts.series)
+
+    def in_battery(self, profile: Profile) -> bool:
+        return profile.kind in OPINIONS and self.batteries[profile.battery] >= BATTERY
+
+    def in_series(self, profile: Profile) -> bool:
+        """Whether it is part of a question, or is numbered on, with others of its kind."""
+        least = 2 if profile.facts.stem else BATTERY
+        return self.series[profile.facts.series, profile.kind] >= least
+
+    @cached_property
+    def totals(self) -> set[Profile]:
+        return patterns.totals(self.numbers)
+
+    @cached_property
+    def has_day(self) -> bool:
+        return any(map(patterns.is_day, self.numbers))
+
+    @cached_property
+    def starts(self) -> Counter[Hashable]:
+        """How many questions of each battery start at 0, and how many do not."""
+        return Counter((profile.battery, 0 in profile.levels) for profile in self.together)
+
+    @cached_property
+    def _usual_closeness(self) -> float:
+        some = sorted(self.rated or self.together, key=lambda profile: profile.facts.name)[:100]
+        is_testable = some and some[0].count >= MANY
+        return float(np.median(patterns.closeness(some, some))) if is_testable else np.nan
+
+    def is_related(self, profile: Profile) -> bool | None:
+        """Whether its answers go with the batteries' as those do among themselves, if they do."""
+        if not self._usual_closeness >= _RELATED:
+            return None
+        [closeness] = patterns.closeness([profile], self.rated or [*self.together])
+        return bool(closeness > 0.6 * self._usual_closeness)
+
+    @cached_property
+    def is_survey(self) -> bool:
+        """Whether opinions are the subject, and not a few small numbers among measurements."""
+        together, measured = len(self.together), len(self.measured)
+        if together >= _QUESTIONNAIRE and 2 * together > measured:
+            return True
+        prices = (p.facts.numbers for p in self.measured if p.is_named(headings.names_price))
+        if any(np.fmin.reduce(numbers) > HIGHEST_RATING for numbers in prices):
+            return False
+        if any(p.wording for p in self.rated) or together >= max(BATTERY, 1.5 * measured):
+            return True
+        aside = sum(p.kind is Kind.MEASUREMENT and p not in self.plain for p in self.numbers)
+        return len(self.opinions) >= 3 * measured and len(self.opinions) > aside
+
+    @cached_property
+    def has_measurements(self) -> bool:
+        """Whether enough rows and measurements remain to do without a doubtful column."""
+        counts = [p.count for p in self.measured if not p.is_named(headings.names_place)]
+        return len(counts) >= BATTERY and max(counts) >= ENOUGH and not self.settings.plain_numbers
+
+    @cached_property
+    def choices(self) -> set[Profile]:
+        """The choices that are the table's subject, if they are."""
+        every = {p for p in self.profiles if p.kind in CHOICES and not p.facts.is_constant}
+        # Where no battery makes them votes, yes and no are one more choice.
+        is_short = any(len(profile.facts) < ENOUGH for profile in every)
+        if every and not (self.is_survey and (self.together or is_short)):
+            every |= {p for p in self.numbers if p.kind is Kind.VOTE and p.wording}
+        asked = every & self.plain
+        others = len({*self.opinions, *(() if self.is_survey else self.measured)} - every)
+        if len(alike := _with_like_options(asked)) > max(others, len(asked) / 2):
+            return alike
+        if len(asked) > max(1, others * (2 if others >= BATTERY else 1)):
+            return asked
+        if not others and any(profile.kind is Kind.CHOICES for profile in asked):
+            return asked
+        amounts = sum(p.kind not in CHOICES and p not in every for p in self.profiles)
+        return every if not others and len(every) >= BATTERY * amounts else set()
 
 
-def take_as_criteria(used: Sequence[Profile], options: Options) -> list[Profile]:
-    """Return those of the user's own criteria that have answers, each of a kind that can count."""
-    mark_other_ratings(used)
-    for profile in used:
-        tally = profile.tally
-        if profile.kind is Kind.TEXT and len(tally.seen) < min(profile.count, LONG_LIST):
-            profile.kind = Kind.CHOICE
-        is_unordered = profile.kind in CHOICES and options.purpose == "rank"
-        if is_unordered or profile.kind in (Kind.TEXT, Kind.BOOKKEEPING):
-            examples = listed((cell[:40] for cell in tally.sample), 3)
-            raise InputError(
-                f"{tally.table.title}: {tally.name!r} ({examples}) holds nothing that could count "
-                f"here. Take it out of {option('use')}, or say what its words mean with "
-                f"{option('codes')} or {option('terms')}."
-            )
-    _settle_numbers(used, options)
-    return [profile for profile in used if profile.kind is not Kind.EMPTY]
+def _with_like_options(choices: set[Profile]) -> set[Profile]:
+    """Return the choices that share their options with several others: an unknown scale."""
+    options = {p: set(map(answer_key, p.facts.seen)) for p in choices if p.kind is Kind.CHOICE}
+    users = Counter(each for own in options.values() for each in own)
+    return {p for p, own in options.items() if 2 * sum(users[o] >= BATTERY for o in own) > len(own)}
 
 
-def take_as_others(profiles: Sequence[Profile], options: Options) -> None:
-    """Tell background from bookkeeping and spare questions, among columns that are no criteria."""
-    _mark_identifiers(profiles)
-    _mark_bookkeeping(profiles)
-    for profile in in_batteries([p for p in profiles if p.kind in OPINIONS]):
-        is_box = profile.kind is Kind.VOTE and profile.stem and len(profile.answers) <= 2
-        profile.is_spare = not is_box and not profile.is_named(topics.names_fact)
-    for profile in profiles:
-        if folded(profile.tally.name) in map(folded, options.categories):
-            profile.kind, profile.is_spare = Kind.CHOICE, False
+_Test = Callable[[Profile, Company], object]
 
 
-def _is_aside(profile: Profile) -> bool:
-    return profile.is_named(topics.names_fact) or profile.is_named(topics.names_bookkeeping)
+@dataclass(frozen=True)
+class RoleRule:
+    role: Role
+    because: str
+    holds: _Test = lambda *_: True
+    kind: Kind | None = None
+    """What the column holds, where the rule knows better than its cells."""
 
 
-def _is_opinion(profile: Profile) -> bool:
-    """Among a few numbers, a large one is as likely a measurement as a slip."""
-    if profile.strays and profile.in_numbers and profile.count < MANY:
-        return len(profile.strays) == len(profile.cells_with(FAR_CODES))
-    return profile.kind in OPINIONS
+def _counts(because: str, holds: _Test = RoleRule.holds) -> RoleRule:
+    return RoleRule(Role.CRITERION, because, holds)
 
 
-def _numbers_are_stated(options: Options) -> bool:
-    """Whether the user's family says what plain numbers are: memberships, or measurements."""
-    stated = options.family.degrees if options.family else None
-    return options.scale is None and stated in (PAIR, (MEMBERSHIP,))
+def _describes(because: str, holds: _Test = RoleRule.holds) -> RoleRule:
+    return RoleRule(Role.BACKGROUND, because, holds)
 
 
-def _is_questionnaire(profiles: Sequence[Profile], is_stamped: bool) -> bool:
-    """Whether a table has many questions with the same answers, or was filled in as a form."""
-    plain = [profile for profile in profiles if not _is_aside(profile)]
-    opinions = list(filter(_is_opinion, plain))
-    asked = len(opinions) + sum(profile.kind in CHOICES for profile in plain)
-    measured = sum(profile.kind is Kind.MEASUREMENT for profile in plain)
-    return len(in_batteries(opinions)) >= _QUESTIONNAIRE or (is_stamped and asked > 2 * measured)
+def _records(because: str, holds: _Test) -> RoleRule:
+    return RoleRule(Role.UNUSED, because, holds, Kind.BOOKKEEPING)
 
 
-def _is_survey(profiles: Sequence[Profile]) -> bool:
-    """Whether opinions are the table's subject, and not a few small numbers among measurements."""
-    answers = [p for p in profiles if p.kind in (*OPINIONS, Kind.MEASUREMENT)]
-    plain = [profile for profile in answers if not _is_aside(profile)]
-    opinions = list(filter(_is_opinion, plain))
-    together, measured = in_batteries(opinions), len(plain) - len(opinions)
-    prices = (p for p in plain if p.kind is Kind.MEASUREMENT and p.is_named(topics.names_price))
-    if any(np.fmin.reduce(price.tally.numbers) > HIGHEST_RATING for price in prices):
+def _of_kind(*kinds: Kind) -> _Test:
+    return lambda profile, _: profile.kind in kinds
+
+
+def _is_question(profile: Profile) -> bool:
+    """Questions are numbered or written out, whereas a fact about a person has a word or two."""
+    text = profile.facts.text
+    return bool(profile.facts.stem or re.search(r"\d", text) or len(text.split()) > 3)
+
+
+def _is_called_id(profile: Profile, _: Company) -> bool:
+    return profile.is_named(headings.names_id) and not (profile.wording or profile.facts.criterion)
+
+
+def _is_group_id(profile: Profile, company: Company) -> bool:
+    is_few = profile.facts.is_few and 1 < len(profile.answers) < profile.count
+    return is_few and _is_called_id(profile, company)
+
+
+def _is_constant(profile: Profile, company: Company) -> bool:
+    """One answer from everybody is a consensus, where others like it were asked."""
+    if profile.kind is Kind.DEGREES or profile.count < ENOUGH or not profile.facts.is_constant:
         return False
-    in_words = any(profile.kind is Kind.RATING and profile.wording for profile in together)
-    if in_words or len(together) >= max(BATTERY, 1.5 * measured):
+    is_like = company.batteries[profile.battery] > 1 and (profile.wording or profile.labels)
+    return not (is_like or profile.facts.criterion or company.in_series(profile))
+
+
+def _is_part_of_date(profile: Profile, company: Company) -> bool:
+    if not profile.in_numbers or profile.count < ENOUGH or company.in_battery(profile):
+        return False
+    if profile.is_named(headings.names_date_part):
+        return len(profile.facts.wholes[0]) > 0
+    is_month = patterns.is_month(profile, company.has_day)
+    return is_month or patterns.is_day(profile) or patterns.is_year_or_time(profile)
+
+
+def _is_code(profile: Profile, company: Company) -> bool:
+    if profile.kind is Kind.MEASUREMENT and profile.is_named(headings.names_code):
+        return len(profile.facts.wholes[0]) > SHORT_LIST
+    is_amount = profile.is_named(headings.names_price) or profile in company.personal
+    return not is_amount and patterns.is_drawn_code(profile, company.numbers)
+
+
+def _is_shared(profile: Profile, company: Company) -> bool:
+    return len(company.profiles) > BATTERY and patterns.is_shared_by_many(profile)
+
+
+def _is_bookkeeping(profile: Profile, company: Company) -> bool:
+    """A duration or a status may also be one of several things that people judge, or be asked."""
+    is_rated = company.in_battery(profile) and (profile.kind is Kind.RATING or profile.wording)
+    if is_rated or (profile.kind in (*OPINIONS, *CHOICES) and len(profile.facts.text.split()) > 4):
+        return profile.is_named(headings.surely_bookkeeping)
+    return profile.is_named(headings.names_bookkeeping)
+
+
+def _is_fact(profile: Profile, company: Company) -> bool:
+    """Education may also be one of several topics to rate."""
+    if profile not in company.personal:
+        return False
+    if not company.in_battery(profile) or profile.is_named(headings.surely_fact):
         return True
-    aside = sum(profile.kind is Kind.MEASUREMENT for profile in answers) - measured
-    return len(opinions) >= 3 * measured and len(opinions) > aside
-
-
-def _is_feature(profile: Profile, options: Options, is_questionnaire: bool) -> bool:
-    """In a table of measurements, everything counts but what sorts the items into known groups."""
-    if is_questionnaire and profile.is_named(topics.names_fact) and not profile.wording:
+    if (profile.wording and profile.kind is Kind.RATING) or company.in_series(profile):
         return False
-    is_class = profile.is_named(topics.names_class) and profile.tally.is_few
-    is_class = is_class and all(answer.isalnum() for answer in profile.answers)
-    is_yes_or_no = profile.kind is Kind.VOTE and profile.wording
-    return options.purpose != "cluster" or not (is_class or is_yes_or_no or profile.is_labelled)
+    is_alike = any(other.battery == profile.battery for other in company.opinions)
+    return not is_alike or company.are_numbered or company.is_related(profile) is False
 
 
-def _settle_numbers(criteria: Sequence[Profile], options: Options) -> None:
-    """Among measurements, small whole numbers are measurements too, as in a decision matrix."""
-    numbers = [p for p in criteria if p.in_numbers and not p.on_given_scale]
-    doubtful = [p for p in numbers if p.kind in OPINIONS and not _is_opinion(p)]
-    are_measured = 2 * len(doubtful) > len(in_batteries(list(filter(_is_opinion, numbers))))
-    are_measured |= _numbers_are_stated(options)
-    has_measurements = any(profile.kind is Kind.MEASUREMENT for profile in numbers)
-    for profile in numbers:
-        stays = options.use and options.purpose == "cluster" and profile.count >= MANY
-        if options.family and options.family.degrees == (MEMBERSHIP,):
-            profile.kind, profile.strays = Kind.DEGREES, []
-        elif are_measured or (has_measurements and not stays):
-            profile.kind, profile.strays = Kind.MEASUREMENT, []
-    mark_low_ratings([profile for profile in numbers if profile.kind in OPINIONS])
+def _is_one_of_few_flags(profile: Profile, company: Company) -> bool:
+    flags, ratings = len(company.flags), len(company.opinions) - len(company.flags)
+    if not profile.is_flag or profile.words & {"agree", "disagree"} or flags >= 2 * ratings:
+        return False
+    if profile.kind is Kind.RATING and company.in_series(profile):
+        return False
+    if company.rated and profile.in_numbers and not (_is_question(profile) or -1 in profile.levels):
+        return True
+    are_boxes = all(each.facts.stem and len(each.answers) <= 2 for each in company.flags)
+    return flags < ratings and (are_boxes or flags < max(BATTERY, ratings / 2))
 
 
-def _with_choices(chosen: list[Profile], choices: Sequence[Profile]) -> list[Profile]:
-    """In a table that is mostly choices, they are criteria too."""
-    varied = [p for p in choices if p.kind is Kind.CHOICES or len(p.tally.seen) > 1]
-    asked = [p for p in varied if not _is_aside(p) and last_word(p.tally.text) != "id"]
-    others = [profile for profile in chosen if not _is_aside(profile)]
-    battery = choice_battery(asked)
-    if len(battery) > len(others) and 2 * len(battery) > len(asked):
-        together = in_batteries([profile for profile in others if profile.kind in OPINIONS])
-        return battery + [p for p in others if p in together or is_plainly_rated(p)]
-    if len(asked) > max(1, len(others) * (2 if len(others) >= BATTERY else 1)):
-        return asked + others
-    return varied if not others and len(varied) >= BATTERY * len(chosen) else chosen
+def _has_own_labels(profile: Profile, company: Company) -> bool:
+    return bool(company.together) and profile.is_labelled and company.batteries[profile.battery] < 2
 
 
-def _mark_identifiers(profiles: Sequence[Profile]) -> None:
-    """What is called an ID is no amount. If a few values recur, they are groups."""
-    for profile in profiles:
-        is_id = last_word(profile.tally.text) in _IDS and not profile.tally.whole
-        if is_id and profile.kind is not Kind.EMPTY and not profile.wording:
-            recur = 1 < len(profile.answers) < profile.count
-            profile.kind, profile.strays = Kind.CHOICE if recur else Kind.BOOKKEEPING, []
+def _asks_for_rating(profile: Profile, _: Company) -> bool:
+    return profile.kind is Kind.RATING and profile.is_named(headings.asks_rating)
 
 
-def _mark_bookkeeping(profiles: Sequence[Profile]) -> None:
-    """A duration or a status may also be one of several things that people judge."""
-    company = Counter(map(answer_set, profiles))
-    for profile in profiles:
-        is_judged = profile.kind is Kind.RATING or profile.wording is not None
-        is_judged &= company[answer_set(profile)] >= BATTERY
-        is_judged |= profile.kind in OPINIONS and len(profile.tally.text.split()) > 4
-        names_it = topics.surely_bookkeeping if is_judged else topics.names_bookkeeping
-        if profile.kind is not Kind.EMPTY and profile.is_named(names_it):
-            profile.kind = Kind.BOOKKEEPING
+def _asks_which(profile: Profile, company: Company) -> bool:
+    is_count = profile.is_named(headings.asks_amount) and not company.in_battery(profile)
+    return bool(company.together) and (is_count or profile.is_named(headings.asks_choice))
 
 
-def _mark_totals(answers: Sequence[Profile]) -> None:
-    """The sum, the mean or the count of a row's other answers would weigh them twice."""
-
-    def is_called(profile: Profile) -> bool:
-        words = folded(profile.tally.name).split()
-        return any(SUMMARY.fullmatch(w) or w in ("score", "count", "answered") for w in words)
-
-    called = [p for p in answers if p.in_numbers and not p.tally.whole and is_called(p)]
-    others = [profile for profile in answers if profile not in called]
-    asked = [p for p in others if p.kind in OPINIONS and not _is_aside(p)]
-    for group in (others, asked) if called else ():
-        if len(group) < 2:
-            continue
-        counts = sum(p.tally.cells[:_CHECKED_ROWS].is_not_null().to_numpy() * 1 for p in group)
-        sums = np.nansum(list(map(_first_numbers, group)), axis=0)
-        derived = np.array([sums, sums / np.maximum(counts, 1), counts])
-        for profile in called:
-            # A mean may be rounded to one decimal.
-            if (np.abs(derived - _first_numbers(profile)) <= 0.051).mean(axis=1).max() >= 0.9:
-                profile.kind = Kind.BOOKKEEPING
+def _is_stranger(profile: Profile, company: Company) -> bool:
+    """Whether a column differs from the batteries in name or in scale, and its answers do too."""
+    is_odd = company.starts[profile.battery, 0 in profile.levels] < BATTERY
+    if _is_question(profile) or profile.labels or not (is_odd or company.are_numbered):
+        return False
+    if (is_related := company.is_related(profile)) is None:
+        return company.are_numbered and bool(company.personal) and not _has_ten_points(profile)
+    return not is_related and (company.are_numbered or not _thins_out(profile, company))
 
 
-def _first_numbers(profile: Profile) -> Floats:
-    return profile.tally.numbers[:_CHECKED_ROWS].clip(-1e100, 1e100)
+def _is_of_battery(profile: Profile, company: Company) -> bool:
+    """Beside a larger battery, three columns on an unusual scale may be codes that are alike."""
+    size = company.batteries[profile.battery]
+    if size != BATTERY or profile.is_flag or profile.top in USUAL_TOPS:
+        return size >= BATTERY
+    return all(company.batteries[other.battery] <= size for other in company.together)
+
+
+def _has_ten_points(profile: Profile) -> bool:
+    """A count from 0 thins out before it reaches 9 or 10."""
+    is_reached = 50 * profile.levels[profile.top] >= profile.count or 0 not in profile.levels
+    return profile.top >= HIGHEST_RATING - 1 and len(profile.levels) > 5 and is_reached
+
+
+def _thins_out(profile: Profile, company: Company) -> bool:
+    """Whether its answers only happen to stop short of a battery's top."""
+    is_thin = len(profile.levels) > 2 and 10 * profile.levels[profile.top] < profile.count
+    return is_thin and any(other.in_numbers and other.top > profile.top for other in company.rated)
+
+
+def _is_on_usual_scale(profile: Profile, company: Company) -> bool:
+    """Beside a battery of votes alone, a rating must read as a question."""
+    if not company.together or profile.labels or profile.scale:
+        return True
+    if profile.is_flag or not (company.rated or _is_question(profile)):
+        return False
+    if profile.top in USUAL_TOPS or profile.count < MANY or _has_ten_points(profile):
+        return True
+    return _thins_out(profile, company) or bool(company.is_related(profile))
+
+
+def _is_class(profile: Profile, company: Company) -> bool:
+    """A fact that comes in a few bands is one too."""
+    facts = profile.facts
+    if profile.is_labelled or not facts.is_few:
+        return profile.is_labelled
+    is_banded = profile in company.personal and len(facts.seen) <= min(SHORT_LIST, facts.count / 50)
+    is_coded = all(answer.isalnum() for answer in profile.answers)
+    return is_banded or (is_coded and profile.is_named(headings.names_class))
+
+
+def _is_place(profile: Profile, company: Company) -> bool:
+    return company.has_measurements and profile.is_named(headings.names_place)
+
+
+def _is_lone_code(profile: Profile, company: Company) -> bool:
+    """Kinds are coded 0 and 1, or from 1 on. A count starts at 0, or wherever it happens to."""
+    if not (company.has_measurements and profile.in_numbers and profile.is_opinion):
+        return False
+    levels = sorted(profile.levels)
+    is_coded = levels == list(range(1, len(levels) + 1)) and len(levels) == len(profile.answers)
+    is_rated = profile in company.together or profile.scale or _asks_for_rating(profile, company)
+    return profile.is_flag or (is_coded and not is_rated and not _has_ten_points(profile))
+
+
+def _is_one_of_many_facts(profile: Profile, company: Company) -> bool:
+    """Beside sex, education and the like, an age is one more of them."""
+    if not company.has_measurements or profile not in company.personal:
+        return False
+    return profile.is_opinion or sum(not p.in_numbers for p in company.personal) > BATTERY
+
+
+def _is_about_the_form(profile: Profile, company: Company) -> bool:
+    is_questionnaire = profile.count >= MANY and len(company.together) >= _QUESTIONNAIRE
+    is_named = profile.is_named(headings.surely_bookkeeping) or profile.is_named(
+        headings.surely_fact
+    )
+    return is_questionnaire and is_named and profile not in company.together
+
+
+def _is_spare(profile: Profile, company: Company) -> bool:
+    is_box = profile.kind is Kind.VOTE and profile.facts.stem and len(profile.answers) <= 2
+    return company.in_battery(profile) and not is_box and profile not in company.personal
+
+
+_ANY_TABLE = (
+    RoleRule(Role.UNUSED, "it has no answers", _of_kind(Kind.EMPTY)),
+    _records("its cells are dates, times or addresses", _of_kind(Kind.BOOKKEEPING)),
+    RoleRule(Role.BACKGROUND, "it is called an ID, and its cells recur", _is_group_id, Kind.CHOICE),
+    _records("it is called an ID", _is_called_id),
+    RoleRule(Role.UNUSED, "its cells are text that seldom recurs", _of_kind(Kind.TEXT)),
+)
+_NO_GROUPS = (
+    RoleRule(Role.UNUSED, "it is the same in every row", _is_constant),
+    _records("it is a running number or an ID", lambda profile, _: patterns.is_serial(profile)),
+    _describes("it is a date, or part of one", _is_part_of_date),
+    _records("its numbers are codes, as of cases or places", _is_code),
+    _describes("many rows share each of its exact numbers", _is_shared),
+)
+_TOTAL = _records("it is worked out from the other columns", lambda p, company: p in company.totals)
+
+_BOOKKEEPING = _records("its heading says that it is bookkeeping", _is_bookkeeping)
+_DEGREES = _counts("it holds degrees", _of_kind(Kind.DEGREES))
+_CHOSEN = _counts("the table is mostly choices", lambda p, company: p in company.choices)
+_IN_WORDS = _counts("its answers are the words of a scale", lambda profile, _: profile.wording)
+_RATED = _counts("its heading asks for a rating", _asks_for_rating)
+SAYS_WHICH = _describes("it says which, not how much", _of_kind(*CHOICES))
+
+_BESIDE_GIVEN = (
+    _BOOKKEEPING,
+    RoleRule(Role.UNUSED, "its degrees are not asked for", _of_kind(Kind.DEGREES)),
+    RoleRule(Role.UNUSED, "its battery is not asked for", _is_spare),
+    _describes("it stands beside the criteria"),
+)
+_EVERY_NUMBER = (
+    _DEGREES,
+    SAYS_WHICH,
+    _describes("it is about a questionnaire's respondent", _is_about_the_form),
+    _counts("every vote, rating and number counts in this job"),
+)
+_OF_DEGREES = (_DEGREES, _describes("it stands beside degrees"))
+_OF_CHOICES = (
+    _DEGREES,
+    _CHOSEN,
+    _BOOKKEEPING,
+    _describes("it is a fact about the items", lambda p, company: p in company.personal),
+    _counts("it is one of a battery", lambda p, company: p in company.together),
+    _counts(
+        "it is a rating", lambda p, _: p.kind is Kind.RATING and (p.wording or _has_ten_points(p))
+    ),
+    _RATED,
+    _describes("it stands alone beside choices"),
+)
+_OF_OPINIONS = (
+    _DEGREES,
+    _BOOKKEEPING,
+    SAYS_WHICH,
+    _describes("it is a measurement beside opinions", _of_kind(Kind.MEASUREMENT)),
+    _describes("it is a fact about the items", _is_fact),
+    _describes("it is one of a few yes-or-no questions among ratings", _is_one_of_few_flags),
+    _IN_WORDS,
+    _counts("it is one of a series of questions", lambda p, company: company.in_series(p)),
+    _RATED,
+    _describes("it has labels of its own, as a choice has", _has_own_labels),
+    _describes("its heading asks which, or how many", _asks_which),
+    _describes("it is unlike the battery beside it", _is_stranger),
+    _counts("it is one of a battery", _is_of_battery),
+    _counts("it is on a usual scale", _is_on_usual_scale),
+    _describes("it stands alone, on no usual scale"),
+)
+_OF_MEASUREMENTS = (
+    _DEGREES,
+    SAYS_WHICH,
+    _describes("it is a yes or no among measurements", lambda p, _: p.is_flag and p.wording),
+    _describes("it names a known group or place", _is_class),
+    _describes("it says where, beside measurements", _is_place),
+    _describes("it is a lone code among measurements", _is_lone_code),
+    _describes("it is a fact about the items", _is_one_of_many_facts),
+    _counts("it is a number in a table of measurements"),
+)
+
+
+def roles_of(
+    profiles: Sequence[Profile], settings: Settings, are_given: bool
+) -> dict[Profile, RoleRule]:
+    """Return the rule that decides each question. If criteria ``are_given``, these are none."""
+    decided: dict[Profile, RoleRule] = {}
+    company = Company(profiles, settings)
+    selects = are_given or not settings.policy.keeps_every_number
+    for rules in (_ANY_TABLE, _NO_GROUPS if selects else (), () if are_given else (_TOTAL,)):
+        decided |= (found := _decided(company, rules))
+        if found:
+            company = Company([p for p in company.profiles if p not in found], settings)
+    return decided | _decided(company, _BESIDE_GIVEN if are_given else _by_subject(company))
+
+
+def _decided(company: Company, rules: Sequence[RoleRule]) -> dict[Profile, RoleRule]:
+    firsts = {p: next((r for r in rules if r.holds(p, company)), None) for p in company.profiles}
+    return {profile: rule for profile, rule in firsts.items() if rule}
+
+
+def _by_subject(company: Company) -> Sequence[RoleRule]:
+    """Return the rules for what the table is about, or ask."""
+    policy = company.settings.policy
+    if policy.keeps_every_number:
+        return _EVERY_NUMBER if policy.needs_order else (_CHOSEN, *_EVERY_NUMBER)
+    degrees = sum(profile.kind is Kind.DEGREES for profile in company.profiles)
+    is_survey = company.is_survey and not company.settings.plain_numbers
+    if degrees and degrees >= len(company.opinions if is_survey else company.numbers):
+        return _OF_DEGREES
+    if not company.choices:
+        return _OF_OPINIONS if is_survey else _OF_MEASUREMENTS
+    numbers = [p.facts.name for p in company.measured if p.kind is Kind.MEASUREMENT]
+    choices = [p.facts.name for p in company.profiles if p in company.choices]
+    if len(numbers) > 1 and len(choices) < BATTERY * len(numbers):
+        raise InputError(
+            f"{company.profiles[0].facts.table.title} has both measurements and choices, and does "
+            f"not say which should form the groups. Add {option('use', numbers)} for the "
+            f"measurements, or {option('use', choices)} for the choices."
+        )
+    return _OF_CHOICES

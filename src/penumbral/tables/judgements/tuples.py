@@ -23,12 +23,11 @@ from penumbral.sets.family import (
     TRIPLE,
     Family,
 )
-from penumbral.tables.judgements.answer_cells import Reading, stated_family
+from penumbral.tables.judgements.cells import Reading, Spellings, stated_family
 from penumbral.tables.judgements.degrees import check_hesitation, wrong_hesitations
 from penumbral.tables.judgements.headings import ABSTAIN, ETA, HESITATION, split_heading
-from penumbral.tables.judgements.keywords import Names
-from penumbral.tables.judgements.options import Options, checked_names
-from penumbral.tables.judgements.spellings import Spellings
+from penumbral.tables.judgements.options import Names
+from penumbral.tables.judgements.plan import Settings, checked_names
 from penumbral.tables.words import folded
 
 _NUMBER = r"-?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[-+][0-9]+)?"
@@ -73,7 +72,7 @@ def rising_family(cells: pl.Series) -> Family | None:
     return _rising(np.array(lists.to_list())) if lists.list.len().n_unique() == 1 else None
 
 
-def read_tuples(spellings: Spellings, options: Options) -> Sequence[Reading]:
+def read_tuples(spellings: Spellings, settings: Settings) -> Sequence[Reading]:
     """Read a table's tuples, each distinct one once. They all have the same parts."""
     texts = _normalised(spellings.distinct)
     shapes = _shapes(texts).set(pl.Series(spellings.missing), None)
@@ -90,10 +89,10 @@ def read_tuples(spellings: Spellings, options: Options) -> Sequence[Reading]:
     columns = [lists.list.get(index, null_on_oob=True).cast(pl.Float64) for index in range(count)]
     numbers = pl.DataFrame({str(i): column for i, column in enumerate(columns)}).to_numpy()
     has_intervals = len(_INTERVAL.findall(texts[example])) > 1
-    stated = options.family
-    if not (stated or options.parts or options.q or has_intervals) and set(shape) == {"#", ","}:
+    stated = settings.family
+    if not (stated or settings.parts or settings.q or has_intervals) and set(shape) == {"#", ","}:
         _ask_if_rising(numbers[~np.asarray(spellings.missing)], spellings)
-    found = stated if stated and stated.is_number else _family_of(shape, has_intervals, options)
+    found = stated if stated and stated.is_number else _family_of(shape, has_intervals, settings)
     if found and found.is_number and shape != ",".join("#" * len(found.parts)):
         raise InputError(
             f"{spellings.cell(example)} is not a {found} number, which is written "
@@ -106,11 +105,11 @@ def read_tuples(spellings: Spellings, options: Options) -> Sequence[Reading]:
             "([0.6, 0.7], [0.1, 0.2]) with intervals, or (0.5e^{2πi(0.3)}, 0.2e^{2πi(0.1)}) with "
             "phases."
         )
-    written, order, options = _order(found, options, spellings)
+    written, order, settings = _order(found, settings, spellings)
     numbers = numbers[:, _stored_order(found, order)]
     if found.degrees == TRIPLE and not found.complex:
-        numbers, found = _without_hesitation(numbers, found, spellings, options)
-    family = stated_family(found, options, f"{spellings.title} holds {', '.join(found.parts)}")
+        numbers, found = _without_hesitation(numbers, found, spellings, settings)
+    family = stated_family(found, settings, f"{spellings.title} holds {', '.join(found.parts)}")
     called = dict(zip(family.degrees, family.degree_names, strict=True))
     read_as = f"tuples of {', '.join(called.get(part, part) for part in written or family.degrees)}"
     read_as += " as intervals" * family.interval
@@ -127,12 +126,12 @@ def _parts(names: Sequence[str]) -> list[str]:
 
 
 def _order(
-    found: Family, options: Options, spellings: Spellings
-) -> tuple[list[str], list[int], Options]:
+    found: Family, settings: Settings, spellings: Spellings
+) -> tuple[list[str], list[int], Settings]:
     """Return the parts as written, where each stored one stands, and the family that they imply."""
-    parts, stated = _parts(options.parts), options.family
-    if not parts or (options.is_list and len(parts) != len(found.degrees)):
-        return [], list(range(len(found.degrees))), options
+    parts, stated = _parts(settings.parts), settings.family
+    if not parts or (settings.is_list and len(parts) != len(found.degrees)):
+        return [], list(range(len(found.degrees))), settings
     wanted = found.degrees
     if HESITATION in parts and stated and stated.degrees == TRIPLE:
         parts[parts.index(HESITATION)] = ABSTINENCE
@@ -142,12 +141,12 @@ def _order(
         stated and not {*parts} <= {*stated.degrees, HESITATION}
     ):
         raise InputError(
-            f"{option('parts', options.parts)} does not fit the tuples of {spellings.title}, which "
-            f"hold {', '.join((stated or found).degree_names)}. Name those in their order."
+            f"{option('parts', settings.parts)} does not fit the tuples of {spellings.title}, "
+            f"which hold {', '.join((stated or found).degree_names)}. Name those in their order."
         )
     degrees = tuple(part for part in wanted if part != HESITATION)
-    family = stated or replace(found, degrees=degrees, q=options.q or 1)
-    return parts, [*map(parts.index, wanted)], replace(options, family=family)
+    family = stated or replace(found, degrees=degrees, q=settings.q or 1)
+    return parts, [*map(parts.index, wanted)], replace(settings, family=family)
 
 
 def _rising(numbers: NDArray[np.float64], share: float = 1) -> Family | None:
@@ -194,8 +193,8 @@ def _shapes(texts: pl.Series) -> pl.Series:
     return shapes.replace_strict(distinct, tidy).alias("shape")
 
 
-def _family_of(shape: str, has_intervals: bool, options: Options) -> Family | None:
-    stated = options.family
+def _family_of(shape: str, has_intervals: bool, settings: Settings) -> Family | None:
+    stated = settings.family
     interval = has_intervals or bool(
         stated and stated.interval and shape.count("#") >= stated.layers[-1].stop
     )
@@ -221,12 +220,12 @@ def _stored_order(family: Family, order: list[int]) -> list[int]:
 
 
 def _without_hesitation(
-    numbers: NDArray[np.float64], found: Family, spellings: Spellings, options: Options
+    numbers: NDArray[np.float64], found: Family, spellings: Spellings, settings: Settings
 ) -> tuple[NDArray[np.float64], Family]:
     """Triples are (μ, η, ν), or (μ, ν, π) in a family of pairs."""
     thirds = np.arange(2, 3 * found.ends, 3)
     pairs, hesitation = np.delete(numbers, thirds, axis=1), numbers[:, thirds]
-    if options.family is None:
+    if settings.family is None:
         if not wrong_hesitations(pairs, hesitation, replace(found, degrees=PAIR)).any():
             raise InputError(
                 f"{spellings.title}: every triple sums to 1, so they can be read in two ways. Add "
@@ -234,8 +233,8 @@ def _without_hesitation(
                 f"non-membership, or {option('family', replace(found, degrees=PAIR).name)} if they "
                 "are membership, non-membership and hesitation."
             )
-    elif options.family.degrees == PAIR:
+    elif settings.family.degrees == PAIR:
         found = replace(found, degrees=PAIR)
-        check_hesitation(pairs, hesitation, replace(found, q=options.family.q), spellings.place)
+        check_hesitation(pairs, hesitation, replace(found, q=settings.family.q), spellings.place)
         return pairs, found
     return numbers, found

@@ -1,9 +1,10 @@
-"""The usual words for votes and for the levels of rating scales."""
+"""What a cell says: a number, a vote, a level of a usual scale, or that there is no answer."""
 
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from math import nan
 
 from penumbral.tables.words import MISSING, folded
 
@@ -11,6 +12,15 @@ LOWEST_RATING, HIGHEST_RATING = -5, 10
 """Whole numbers between these may be ratings."""
 USUAL_TOPS = (5, 7)
 """Where most short scales end."""
+
+_WHOLE = re.compile(r"[-+−]?([0-9]{1,15}([.,](00?|0{4,}))?|[0-9](\.[0-9]+)?[eE]\+0[0-9])")
+"""A number that may be whole, as programs write it. 3.000 could be three thousand."""
+_LABELLED = re.compile(
+    r"(?P<number>-?[0-9][0-9]?)(?: ?[-–=:.)(] ?(?P<label>[^\W\d].*?)\)?| stars?|\s+(?P<word>\D+))"
+    r"|(?P<before>[^\W\d]\D*?)(?: \(|\n)(?P<last>-?[0-9][0-9]?)\)?",
+    re.DOTALL,
+)
+"""A number with its label: "5 - Strongly agree", "5 Agree" or "Strongly agree (5)"."""
 
 
 def _ranked(levels: str, first: int = 0) -> dict[str, int]:
@@ -32,7 +42,9 @@ VOTES = _ranked(
 """Each word's vote: −1 against, 0 abstaining, 1 for."""
 
 _NO_ANSWER = re.compile(
-    r"absent|excused|skipped|refus(ed|al)|dk|dk na|unsure|inapplicable|keine angabe|weiss nicht"
+    r"absent|excused|skipped|refus(ed|al)|dk|dk na|unsure|inapplicable|iap|inap|nap|niu"
+    r"|keine angabe|weiss nicht|verweigert|ne sa(it|is) pas|nsp|sans réponse|weet (ik )?niet|ns nc"
+    r"|ns nr|(no|não) (sabe|sei|sé|contesta|responde(u)?)( .*)?|recusa|non (sa|so|risponde)"
     r"|no (vote|answer|response|opinion|experience|basis)( .*)?|(n a )?not (applicable|relevant).*"
     r"|not (voting|answered|asked|sure|displayed|shown)( .*)?|does(n t| not) apply.*"
     r"|(i )?(don ?t|do not|did not|didn t) (know|vote|use|remember)( .*)?"
@@ -212,3 +224,83 @@ def is_answer(text: str) -> bool:
 def is_unknown(text: str) -> bool:
     """Whether a cell surely gives no answer: "none" is also a level of some scales."""
     return is_no_answer(text) and not is_answer(text)
+
+
+def term_key(text: str) -> str:
+    """Terms match whatever their case and spacing. Signs count, for A+ is not A−."""
+    return " ".join(text.casefold().replace("_", " ").split())
+
+
+def answer_key(text: str) -> str:
+    """Return one spelling for all that differ in case, in kinds of space or in a closing ".0".
+
+    >>> answer_key("New\xa0York"), answer_key("4.0")
+    ('new york', '4')
+    """
+    whole = _plain_whole(text)
+    return term_key(text) if whole is None else str(whole)
+
+
+def _plain_whole(text: str) -> int | None:
+    number = float(text.replace("−", "-").replace(",", ".")) if _WHOLE.fullmatch(text) else 0.5
+    return int(number) if number.is_integer() else None
+
+
+@lru_cache(maxsize=10_000)
+def whole_number(text: str) -> tuple[int, str | None] | None:
+    """Return the whole number that a cell holds, with its label if it has one.
+
+    >>> whole_number("4.0"), whole_number("5 - Very much"), whole_number("2 years")
+    ((4, None), (5, 'Very much'), None)
+    """
+    if (whole := _plain_whole(text)) is not None:
+        return whole, None
+    found = _LABELLED.fullmatch(text[:200])
+    if found is None or (found["word"] and not is_answer(found["word"])):
+        return None
+    return int(found["number"] or found["last"]), found["label"] or found["word"] or found["before"]
+
+
+def roughly(cell: str) -> float:
+    """Read a small number with either decimal mark; NaN for anything else."""
+    try:
+        return float(cell.replace(",", "."))
+    except ValueError:
+        return nan
+
+
+_DENIAL = re.compile(
+    r"\b(not?|never|none|nothing|lowest|least|worst|bad|poor|nicht|nie(mals)?|kein\w*|pas|jamais"
+    r"|aucune?|nada|nunca|não|nenhuma?|ning[uú]n[oa]?|niet|nooit|geen|non|mai|niente|nessuno?"
+    r"|disagree|desacuerdo|discordo|oneens|disaccordo)\b"
+)
+
+
+def direction_of(first: str, last: str) -> int:
+    """Return 1 if a scale with these ends runs upward, −1 if downward, and 0 if they do not say.
+
+    >>> direction_of("Very much like me", "Not like me at all"), direction_of("Left", "Right")
+    (-1, 0)
+    """
+    ends = folded(first), folded(last)
+    for wording in wordings():
+        if set(ends) <= wording.ranks.keys():
+            low, high = (wording.ranks[end] for end in ends)
+            return (low < high) - (high < low)
+
+    def denies(own: str, other: str) -> bool:
+        opposites = (start + word for word in other.split() for start in ("un", "in", "im", "dis"))
+        return bool(_DENIAL.search(own) or set(own.split()).intersection(opposites))
+
+    return denies(*ends) - denies(*ends[::-1])
+
+
+_SEXES = (
+    re.compile(r"m|h|males?|m[ae]n|boy|masc\w*|männlich|mann|homme|hombre|homem|maschio|uomo"),
+    re.compile(r"f|w|females?|wom[ae]n|girl|f[eé]m\w*|weiblich|frau|mujer|mulher|donna|vrouw"),
+)
+
+
+def are_sexes(words: frozenset[str]) -> bool:
+    """Whether a few folded words name men and women."""
+    return len(words) < 6 and all(any(map(sex.fullmatch, words)) for sex in _SEXES)

@@ -20,7 +20,7 @@ from penumbral.tables.distinct import factorised
 from penumbral.tables.header import looks_like_number
 from penumbral.tables.judgements.comparisons import elicited
 from penumbral.tables.judgements.corners import with_corners_joined
-from penumbral.tables.judgements.forms import Form, Forms, term_key
+from penumbral.tables.judgements.facts import Facts, Form
 from penumbral.tables.judgements.headings import (
     CRITERION,
     EXPERT,
@@ -30,8 +30,9 @@ from penumbral.tables.judgements.headings import (
     split_heading,
 )
 from penumbral.tables.judgements.lists import read_list, read_named_cells, refuse_repeats
-from penumbral.tables.judgements.options import ExpertWeights, GivenExpertWeights, Options
+from penumbral.tables.judgements.plan import ExpertWeights, GivenExpertWeights, Settings
 from penumbral.tables.judgements.tuples import rising_family
+from penumbral.tables.judgements.vocabulary import term_key
 from penumbral.tables.numbers import parse_numbers
 from penumbral.tables.source import Source
 from penumbral.tables.table import Table
@@ -60,8 +61,8 @@ class Panel:
         terms = self.terms.items if self.terms else ()
         return frozenset(term_key(word) for word in terms if not looks_like_number(word))
 
-    def forms(self, table: Table) -> Forms:
-        return Forms(table, self.words)
+    def forms(self, table: Table) -> dict[str, Form]:
+        return {name: Facts(table, name, self.words).form for name in table.names}
 
 
 def read_weights(
@@ -78,7 +79,7 @@ def read_weights(
     in_degrees = panel.family is None or not panel.family.is_number
     table, corners = with_corners_joined(table, None if in_degrees else panel.family)
     table, expert = _in_long_form(table, panel := replace(panel, family=corners or panel.family))
-    names, values = table.names[0], _weight_columns(panel.forms(table), expert)
+    names, values = table.names[0], _weight_columns(table, panel, expert)
     if expert is None:
         criteria = tuple(table.text(names))
         read = _read_values(table.only([names, *values]), panel)
@@ -106,13 +107,13 @@ def _read_values(table: Table, panel: Panel) -> Floats | FuzzyArray:
     """Read a weight a row, from the columns after the first."""
     form = panel.forms(table)[table.names[1]]
     if form is Form.WORDS:
-        return read_named_cells(table, Options()).degrees[:, 0, 0]
+        return read_named_cells(table, Settings()).degrees[:, 0, 0]
     if len(table.names) > 2 or form in (Form.TUPLES, Form.TERMS):
         terms = panel.terms if form is Form.TERMS else None
         rising = (
             panel.is_plain and form is Form.TUPLES and rising_family(table.text(table.names[1]))
         )
-        stated = Options(family=rising or panel.family, parts=panel.parts)
+        stated = Settings(family=rising or panel.family, parts=panel.parts)
         sets = read_named_cells(table, stated, terms)
         # Where a panel gave the judgements their radii, the weights have none: theirs are zero.
         circular = panel.family is not None and panel.family.circular
@@ -162,13 +163,14 @@ def _joined(
     return tuple(criteria), replace(read, cells=cells, items=tuple(criteria))
 
 
-def _weight_columns(forms: Forms, expert: str | None) -> list[str]:
-    rest = [name for name in forms.table.names[1:] if name != expert]
+def _weight_columns(table: Table, panel: Panel, expert: str | None) -> list[str]:
+    forms = panel.forms(table)
+    rest = [name for name in table.names[1:] if name != expert]
     values = [name for name in rest if forms[name] in _WEIGHING] or rest
     values = [name for name in values if folded(name) in WEIGHT] or values
     if not values or (len(values) > 1 and not any(map(split_heading, values))):
         raise InputError(
-            f"{forms.table.title} has the columns {listed(forms.table.names)}. A file of weights "
+            f"{table.title} has the columns {listed(table.names)}. A file of weights "
             "has the columns criterion and weight, a column for each expert (DM1, DM2), or the "
             "criteria in its header and one row of weights. Pairwise comparisons have the same "
             "names down the side as across the top."
@@ -188,7 +190,7 @@ def _in_long_form(table: Table, panel: Panel) -> tuple[Table, str | None]:
             return _melted(table, expert, others, "expert", "criterion"), "expert"
         return table.only([*names, *(name for name in table.names if name not in names)]), expert
     if len(table) == 1 and table.has_header and folded(first) not in ("criterion", "name"):
-        return _names_down(forms), None
+        return _names_down(table, forms), None
     known = {folded(name) for name in panel.experts}
     voices = [n for n in rest if folded(n) in known or names_an_expert(n)]
     if len(voices) > 1 and WEIGHT.isdisjoint(map(folded, rest)):
@@ -206,9 +208,8 @@ def _melted(table: Table, key: str, columns: Sequence[str], down: str, across: s
     return replace(table, frame=frame, rows=np.tile(table.rows, len(columns)))
 
 
-def _names_down(forms: Forms) -> Table:
+def _names_down(table: Table, forms: Mapping[str, Form]) -> Table:
     """Turn a single row of weights below the criteria's names into two columns."""
-    table = forms.table
     names = [name for name in table.names if forms[name] is not Form.TEXT and not is_blank(name)]
     if not names:
         return table

@@ -45,12 +45,13 @@ const selects = () => [...byId("columns").querySelectorAll("select")];
 function showTable(columns) {
   rebuild(byId("columns"), [columns, known().rows, state.job.name], () => tableParts(columns));
   const roles = activeRoles();
-  const uses = new Map(known().uses?.map(([name, readAs, role]) => [name, { readAs, role }]));
+  const uses = new Map(known().uses?.map(([name, ...use]) => [name, use]));
   for (const select of selects()) {
-    const { readAs = "", role } = uses.get(select.dataset.column) ?? {};
+    const [readAs = "", role, because] = uses.get(select.dataset.column) ?? [];
     select.value = roles.get(select.dataset.column)?.name ?? "";
     // "ratings on 5 levels (1 poor, …)": the part in brackets stands once, below the table.
-    select.nextSibling.textContent = [role, readAs.split(" (")[0]].filter(Boolean).join(": ");
+    const use = [role, readAs.split(" (")[0]].filter(Boolean).join(": ");
+    select.nextSibling.textContent = because ? `${use}, because ${because}` : use;
   }
 }
 
