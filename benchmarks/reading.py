@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
+import fastexcel
 import numpy as np
 import polars as pl
 
@@ -75,6 +76,18 @@ def beside_polars(path: Path) -> Iterator[tuple[str, ...]]:
         yield title, f"{peer * 1e3:.0f}", f"{ours * 1e3:.0f}", f"{ours / peer:.1f}"
 
 
+def beside_fastexcel(path: Path) -> Iterator[tuple[str, ...]]:
+    ratings = wide(lambda: np.random.default_rng(0).integers(1, 6, ROWS)).head(30_000)
+    for title, frame, read in (
+        ("1,000 daily series of 100 points", series(1_000, 100), read_series),
+        ("30,000 items with 10 ratings", ratings, read_sets),
+    ):
+        frame.write_excel(path)
+        peer = best_seconds(lambda: fastexcel.read_excel(path).load_sheet(0).to_polars(), 5)
+        ours = best_seconds(partial(read, path), 5)
+        yield title, f"{peer * 1e3:.0f}", f"{ours * 1e3:.0f}", f"{ours / peer:.1f}"
+
+
 def growth(path: Path) -> Iterator[tuple[str, ...]]:
     setup = "from penumbral.tables.series.read import read_series"
     for count, points in ((1, ROWS), (1, 10 * ROWS), (10_000, 100), (100_000, 100)):
@@ -89,6 +102,8 @@ def main() -> None:
         path = Path(folder, "table.csv")
         header = ["File", "polars.read_csv (ms)", "Penumbral (ms)", "Ratio"]
         print_table("Reading a clean CSV of a million rows", header, beside_polars(path))
+        header = ["Workbook", "fastexcel (ms)", "Penumbral (ms)", "Ratio"]
+        print_table("Reading a workbook", header, beside_fastexcel(path.with_suffix(".xlsx")))
         header = ["Series", "Points", "Seconds", "Peak memory (MB)"]
         print_table("Reading series: growth", header, growth(path))
 

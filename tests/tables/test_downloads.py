@@ -100,6 +100,8 @@ ITEMS = [("Ash", "300"), ("Birch", "200"), ("Cedar", "350"), ("Elm", "0"), ("Fir
         "Grand Total,,1200",
         "region,item,mean\nEast,Ash,300\n,Birch,200\nEast Total,,250\nWest,Cedar,350\n,Elm,0\n"
         ",Fir,350\nWest Total,,233.3\nGrand Total,,240",
+        "Row Labels,Average of n\nEast,250\nAsh,300\nBirch,200\nWest,175\nCedar,350\nElm,0\n"
+        "South,350\nFir,350\nGrand Total,240",
         "item,sum\nAsh,300\nBirch,200\nSubtotal,500\nCedar,350\nElm,0\nFir,350\nSubtotal,700\n"
         "Total,1200",
     ],
@@ -114,6 +116,24 @@ def test_subtotals_are_no_rows(text):
 def test_items_that_recur_in_a_pivot_table_keep_their_group():
     text = "Row Labels,Sum\nEast,5\nAsh,3\nElm,2\nWest,9\nAsh,4\nElm,5\nGrand Total,14"
     assert read_table(upload(text)).frame["group 1"].to_list() == ["East", "East", "West", "West"]
+
+
+def test_indents_show_the_groups_of_any_pivot_table():
+    rows = [["Row Labels", "Max"], ["East", 3], ["Ash", 3], ["Elm", 2], ["West", 9], ["Fir", 9]]
+    book, content = openpyxl.load_workbook(io.BytesIO(as_xlsx(rows).content)), io.BytesIO()
+    for row in (3, 4, 6):
+        book.active.cell(row, 1).alignment = openpyxl.styles.Alignment(indent=1)
+    book.save(content)
+    assert order(pn.rank(Upload("a.xlsx", content.getvalue()))) == ["Fir", "Ash", "Elm"]
+
+
+def test_pivot_tables_of_series():
+    by_year = (
+        "Years,Month,Sum\n2022,Nov,1\n,Dec,2\n2022 Total,,3\n2023,Jan,3\n,Feb,4\n2023 Total,,7"
+    )
+    assert pn.read_series(upload(by_year)).values.tolist() == [1, 2, 3, 4]
+    by_name = "Row Labels,Sum\nEast,3\n2024-01,1\n2024-02,2\nWest,9\n2024-01,4\n2024-02,5"
+    assert pn.read_series(upload(by_name), id_col="group 1").ids == ("East", "West")
 
 
 def test_quarters_between_years_and_months_are_left_out():

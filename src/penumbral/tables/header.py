@@ -22,6 +22,7 @@ _DATE = re.compile(r"(?<![\d.])(1[6-9]|20)\d\d(\d{4})?(?!\d)|\d[-/.]\d\d?[-/.]\d
 _NO_PART_OF_A_DATE = re.compile(
     r"\b(?!jan|feb|mar|apr|ju[nl]|aug|sep|oct|nov|dec|week|quarter|\w+day)[^\W\d]{4}", re.IGNORECASE
 )
+_ROW_LABELS = re.compile(r"row labels|zeilenbeschriftungen|(étiquettes|etiquetas) de \w+|rijlabels")
 _UNITS_LABEL = re.compile(r"[(\[].*|-|units?", re.IGNORECASE)
 Row = Sequence[str | None]
 
@@ -101,6 +102,11 @@ def ends_table(rows: Sequence[Row], at: int, earlier: Sequence[Row]) -> bool:
     return is_over_values and not any(map(_is_figure, names))
 
 
+def heads_a_pivot(name: str | None) -> bool:
+    """Whether a spreadsheet gave this name to the first column of a pivot table."""
+    return _ROW_LABELS.fullmatch(folded(name or "")) is not None
+
+
 class _Body:
     """What a table's data look like, judged by the later half of the rows below some row."""
 
@@ -120,7 +126,7 @@ class _Body:
 
         In doubt it is data: a bad cell gets a message, whereas a lost row might go unseen.
         """
-        if not self.rows:
+        if not self.rows or heads_a_pivot(above[-1][self.key]):
             return False
         name, others = row[self.key], [at for at in _known(row) if at != self.key]
         if self._holds_dates(self.key) and name and not re.search(r"\d", name):

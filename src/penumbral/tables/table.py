@@ -43,6 +43,8 @@ class Table:
     """What the numbers in a column mean, where the file says so, as SPSS and Stata files do."""
     titles: tuple[str, ...] = ()
     """The lines above the header."""
+    indents: Mapping[int, int] = field(default_factory=dict)
+    """By the rows' numbers, how far a pivot table indents their labels."""
     decimal_marks: Mapping[str, str] = field(default_factory=dict)
     """For the columns whose decimal mark is known already, as in a part of a larger table."""
 

@@ -8,7 +8,7 @@ import polars as pl
 from penumbral.arrays import Floats
 from penumbral.calendars.units import Flags, Integers
 from penumbral.errors import counted
-from penumbral.tables.header import looks_like_number
+from penumbral.tables.header import heads_a_pivot, looks_like_number
 from penumbral.tables.numbers import number_share, parse_numbers
 from penumbral.tables.table import Table
 from penumbral.tables.words import folded
@@ -23,7 +23,6 @@ SUMMARY = re.compile(
 )
 _OF_A_GROUP = rf"(?i)^(?:sub-?)?(?:{_TOTAL}):? | (?:sub-?)?(?:{_TOTAL}|average)$"
 _SUBTOTAL = r"(?i)^(?:sub[- ]?total|zwischensumme|sous-total):?$"
-_ROW_LABELS = re.compile(r"row labels|zeilenbeschriftungen|(étiquettes|etiquetas) de \w+|rijlabels")
 _FIGURES = r"^[\d\W]+$"
 _FIGURES_OR_DATE = _FIGURES + r"|\b(19|20)\d\d\b|^\w{3}[- ]\d\d$"
 _CLOSING_ROWS = 3
@@ -86,21 +85,10 @@ def _without_group_totals(table: Table) -> Table:
 
 
 def _without_group_heads(table: Table) -> Table:
-    """Leave out the rows that hold the sum of those below them, where all rows are so grouped."""
+    """Leave out the rows that sum up those below them, where all rows are so grouped."""
     name = table.names[0]
     is_closed = bool(SUMMARY.fullmatch(folded(str(table[name][-1]))))
-    if not (is_closed or _ROW_LABELS.fullmatch(folded(name))):
-        return table
-    figures = [each for each in table.names[1:] if number_share(table, each) > 0.5]
-    for each in figures[:1] + figures[1:][-2:]:
-        values = np.nan_to_num(parse_numbers(table, each).values)[: len(table) - is_closed]
-        found = (_levels(values, depth) for depth in range(_LEVELS, 0, -1))
-        if (levels := next((each for each in found if each is not None), None)) is not None:
-            break
-    else:
-        return table
-    # A first row may equal the sum of some others by chance, but then the closing total counts it.
-    if is_closed and np.isclose(parse_numbers(table, each).values[-1], values.sum()):
+    if not (is_closed or heads_a_pivot(name)) or (levels := _grouping(table, is_closed)) is None:
         return table
     levels = np.append(levels, [0] * is_closed).astype(int)
     labels, is_item = table[name], pl.Series(levels == 0)
@@ -120,14 +108,34 @@ def _without_group_heads(table: Table) -> Table:
     return _without(table, levels > 0)
 
 
-def _levels(values: Floats, depth: int) -> Integers | None:
+def _grouping(table: Table, is_closed: bool) -> Integers | None:
+    """Return how many levels lie below each row above any closing total, by indents or numbers."""
+    rows = len(table) - is_closed
+    if heads_a_pivot(table.names[0]) and table.indents:
+        indents = np.array([table.indents.get(row, 0) for row in table.rows[:rows]])
+        levels = (indents.max() - indents) * (np.diff(indents, append=0) > 0)
+        return levels if levels.any() else None
+    figures = [name for name in table.names[1:] if number_share(table, name) > 0.5]
+    for name in figures[:1] + figures[1:][-2:]:
+        values = np.nan_to_num(parse_numbers(table, name).values)
+        # A first row may equal the sum of some others by chance, but then the total counts it.
+        if is_closed and np.isclose(values[-1], values[:-1].sum()):
+            return None
+        are_means = bool(re.match("(average|mittelwert|moyenne) (of|von|de) ", folded(name)))
+        for depth in range(_LEVELS, 0, -1):
+            if (found := _levels(values[:rows], depth, are_means)) is not None:
+                return found
+    return None
+
+
+def _levels(values: Floats, depth: int, are_means: bool) -> Integers | None:
     """Return how many levels lie below each row, if all rows are groups that are so deep."""
     levels = np.zeros(len(values), np.int64)
 
     def end_of(head: int, level: int) -> int | None:
-        levels[head], at, rest = level, head + 1, values[head]
+        levels[head], at, rest = level, head + 1, 0 if are_means else values[head]
         while level and at < len(values):
-            rest -= values[at]
+            rest -= values[at] - values[head] * are_means
             if (after := end_of(at, level - 1)) is None:
                 return None
             at = after

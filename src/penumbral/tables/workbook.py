@@ -128,11 +128,12 @@ def _chosen(tops: list[_Top], origin: Origin, suits: Callable[[Table], bool] | N
 
 
 def _holds_data(table: Table) -> bool:
-    """Beside the names of its rows, a table mostly has numbers or recurring answers."""
-    columns = table.frame.get_columns()
-    cells = pl.concat([column.alias("") for column in columns[1:] or columns]).drop_nulls()
-    is_data = cells.is_duplicated() | pl.Series(map(is_value, cells), dtype=pl.Boolean)
-    return 2 * is_data.sum() > len(cells)
+    """Beside the names of its rows, a table has a column of numbers or of recurring answers."""
+    columns = [column.drop_nulls() for column in table.frame]
+    return any(
+        4 * max(cells.is_duplicated().sum(), sum(map(is_value, cells))) > 3 * len(cells)
+        for cells in columns[1:] or columns
+    )
 
 
 def _read_sheet(
@@ -154,7 +155,7 @@ def _read_sheet(
         _as_percentages(column) if about.absolute_index in looks.percentages else column
         for column, about in zip(columns, sheet.selected_columns, strict=True)
     )
-    body = Table(frame, np.arange(frame.height) + above + 1, origin)
+    body = Table(frame, np.arange(frame.height) + above + 1, origin, indents=looks.indents)
     table = below_header(first_table(body, head[: header.body]), header, head)
     hidden = np.isin(table.rows, looks.hidden_rows)
     if not hidden.any() or hidden.all():

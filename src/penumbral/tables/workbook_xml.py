@@ -3,9 +3,9 @@
 import io
 import re
 import zipfile
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import takewhile
 from typing import IO
 from xml.etree import ElementTree
@@ -42,6 +42,8 @@ class Looks:
     """Counted from 1."""
     percentages: Collection[int] = ()
     """The columns, from 0, in which each number is shown as a percentage."""
+    indents: Mapping[int, int] = field(default_factory=dict)
+    """For the rows that have an indented cell, how far."""
 
 
 def preview(content: bytes, name: str | None) -> bytes:
@@ -139,6 +141,7 @@ def sheet_looks(content: bytes, sheet: int, first_row: int, name: str | None) ->
     marked: set[int] = set()
     plain: set[int] = set()
     hidden: list[int] = []
+    indents: dict[int, int] = {}
     # The values can be read even where their look is stored in some other form.
     with (
         zipfile.ZipFile(io.BytesIO(content)) as archive,
@@ -151,11 +154,12 @@ def sheet_looks(content: bytes, sheet: int, first_row: int, name: str | None) ->
             xml = archive.read(_sheet_path(archive, sheet))
             _check_extent(xml, name)
             hidden = [*map(int, _XLSX_HIDDEN.findall(xml))] if b'hidden="' in xml else []
-            cells = _xlsx_cells(archive, xml)
+            styles = ElementTree.fromstring(archive.read("xl/styles.xml"))
+            indents, cells = _xlsx_indents(styles, xml), _xlsx_cells(styles, xml)
         for row, column, is_percent in takewhile(lambda c: c[0] < first_row + _ROWS, cells):
             if row >= first_row:
                 (marked if is_percent else plain).add(column)
-    return Looks(hidden, marked - plain)
+    return Looks(hidden, marked - plain, indents)
 
 
 def _ods_hidden_rows(content: bytes, sheet: int) -> Iterator[int]:
@@ -173,8 +177,18 @@ def _repeats(attributes: bytes) -> int:
     return int(found[1]) if (found := _ODS_REPEATS.search(attributes)) else 1
 
 
-def _xlsx_cells(archive: zipfile.ZipFile, sheet: bytes) -> _Cells:
-    styles = ElementTree.fromstring(archive.read("xl/styles.xml"))
+def _xlsx_indents(styles: ElementTree.Element, sheet: bytes) -> dict[int, int]:
+    depths = {
+        b"%d" % style: int(indented.attrib["indent"])
+        for style, each in enumerate(styles.iterfind("{*}cellXfs/*"))
+        if (indented := each.find("{*}alignment[@indent]")) is not None
+    }
+    styled = b"|".join(style for style, depth in depths.items() if depth)
+    cells = re.findall(rb'c r="[A-Z]+(\d+)" s="(%s)"' % styled, sheet) if styled else []
+    return {int(row): depths[style] for row, style in cells}
+
+
+def _xlsx_cells(styles: ElementTree.Element, sheet: bytes) -> _Cells:
     formats = _BUILT_IN | {
         each.attrib["numFmtId"]
         for each in styles.iterfind("{*}numFmts/*")

@@ -124,3 +124,10 @@ def test_closing_zeros_with_a_mark_of_their_own_are_asked_about():
     table = read_series(source, gaps="unknown")
     assert (table.values.tolist(), table.steps_behind.tolist()) == ([7] * 20, [5])
     assert read_series(source, gaps="zero").values[-1] == 0
+
+
+def test_a_name_in_two_spellings_makes_no_two_series_with_zeros():
+    frame = long(nut=counts(30))
+    typed = frame.with_columns(frame["unique_id"].scatter(9, "NUT"))
+    assert "row 10 has 'NUT'" in refusal(typed, gaps="zero")
+    assert read_series(long(a=counts(30), A=counts(30))).ids == ("a", "A")

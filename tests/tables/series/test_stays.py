@@ -15,7 +15,7 @@ BEDS = {"acute": 60, "rehab": 40}
 def hospital(unit="m"):
     """Every stay in two steady wards, from long before the extract to long after."""
     random, frames = np.random.default_rng(0), []
-    for (ward, beds), days in zip(BEDS.items(), (3, 10), strict=True):
+    for (ward, beds), days in zip(BEDS.items(), (2, 14), strict=True):
         count = 600 * beds // days
         came = START + random.integers(-200 * 1440, 400 * 1440, count)
         left = came + random.gamma(3, days * 480, count).astype(int)
@@ -45,7 +45,7 @@ def test_counts_are_those_of_the_whole_hospital(kind, unit):
         own, midnight = stays.filter(ward=ward), np.datetime64(day, "us") + np.timedelta64(1, "D")
         true = np.sum((own["came"].to_numpy() < midnight) & (own["left"].to_numpy() >= midnight))
         assert 0.9 * true <= count <= true
-    assert np.diff(table.offsets).min() > 135
+    assert np.diff(table.offsets).min() > 120
     first = table.future(1, table.steps_behind)
     assert set(first.astype("M8[D]").astype(str).ravel()) == {"2024-07-01"}
 

@@ -20,7 +20,7 @@ INVALID = (
 )
 """The marks that say that a row holds no reading."""
 
-_MANY, _FEWEST_ABSENT, _FEWEST_RUNS = 0.1, 5, 3
+_MANY, _FEWEST_RUNS = 0.1, 3
 """Absent steps may be zeros from this share on. One or two runs of them are an outage."""
 _NEAR_ZERO, _SMALL = 5, 50
 """In multiples of their common unit: the least value of small counts, or else their median."""
@@ -52,13 +52,14 @@ def without_blanks(points: Points) -> Points:
 
 def refuse_possible_zeros(points: Points, frequency: Frequency) -> None:
     """Ask where values near 0 never are 0, and many steps are absent, blank or a dash."""
-    if (points.values == 0).any():
+    starts = points.offsets[:-1]
+    spans = 1 + steps_between(points.times[starts], points.last_times, frequency, points.dated)[0]
+    known = np.add.reduceat(~np.isnan(points.values), starts)
+    if (known > (1 - _MANY) * spans).all() or (points.values == 0).any():
         return
     dashes = _cells_like(points, DASHES)
     stated = points.take(~(dashes | _cells_like(points, ("",))))
     steps, starts = np.r_[grid.steps_to_next(stated, frequency)[0], 1], stated.offsets[:-1]
-    if np.count_nonzero(steps > 1) < _FEWEST_RUNS:
-        return
     rows, absent = np.diff(stated.offsets), _scattered_absences(stated, steps, frequency)
     doubtful = absent >= _MANY * (rows + absent)
     # Repeated times have a message of their own.
@@ -66,7 +67,7 @@ def refuse_possible_zeros(points: Points, frequency: Frequency) -> None:
         return
     doubtful &= _are_near_zero(stated, may_be_large=2 * dashes.sum() > absent.sum())
     before = np.flatnonzero((steps > 1) & stated.spread(doubtful))
-    if absent[doubtful].sum() < _FEWEST_ABSENT or len(before) < _FEWEST_RUNS:
+    if len(before) < _FEWEST_RUNS:
         return
     count = (steps[before] - 1).sum()
     raise InputError(

@@ -11,8 +11,9 @@ from numpy.typing import NDArray
 
 from penumbral.calendars.frequency import Frequency
 from penumbral.calendars.units import Flags, Integers
-from penumbral.errors import counted, option
+from penumbral.errors import InputError, counted, option
 from penumbral.parallel import core_count
+from penumbral.tables.distinct import has_repeats
 from penumbral.tables.numbers import not_a_number
 from penumbral.tables.series import clock, gaps, grid, periods, stays, strays
 from penumbral.tables.series.across import CELLS
@@ -67,52 +68,78 @@ def read_rows(
     table: Table, columns: Columns, formats: Formats, step: Frequency | None, options: SeriesReading
 ) -> Rows:
     """Read the cells, and set aside each series that has a bad one."""
-    table, own = replace(table, decimal_marks=formats.decimal_marks), columns
-    if len(columns.time) > 1 and not options.stays:
-        table, name = with_joined_time(table, columns.time)
-        own = replace(columns, time=(name,))
-    as_steps = step is not None and step.unit == "step"
-    every, both, formats = _gather(table, own, formats, as_steps, options.gaps)
-    every, times = replace(every, columns=columns), both.part(slice(len(table)))
-    if not columns.time and (table.origin.name is not None or len(table.names) > 1):
-        every = every.noting("No column holds dates: the rows are steps, oldest first.")
-    if times.unread is not None:
-        every = _with_known_times(every, own.time[0], times.unread, times.order)
-    points = every = every if options.stays else _on_one_scale(every, times, step)
+    every, times, formats = _timed(table, columns, formats, step, options)
+    points = every
     if options.stays and step is not None:
-        departures = stays.departures_of(every, both.part(slice(len(table), None)))
-        points = stays.occupancy(every, departures, step)
-    end = None if options.until is None else periods.end_of(points, options.until, times.order)
-    reaches_end = end is not None and points.known_times.max(initial=end) > end
-    points = points if end is None else periods.up_to(points, end, options.until)
-    recorded = int(points.times.max()) if options.stays else None
+        points = stays.occupancy(every, times.part(slice(len(table), None)), step)
+    times, cut = times.part(slice(len(table))), None
+    if options.until is not None:
+        end = periods.end_of(points, options.until, times.order)
+        # Where absent rows are zeros, a table that goes on past the cut has values up to it.
+        if options.gaps == "zero" and not options.aggregate and (points.known_times > end).any():
+            cut = end
+        points = periods.up_to(points, end, options.until)
     points = _with_known_values(points)
+    last_step = points.times.max()
     if options.using or options.X_df is not None or options.stays:
         points = grid.trimmed(points, quietly=True)
     if columns.time:
         is_sparse = options.gaps is not None or options.aggregate in ("sum", "count")
         points = strays.in_order(points, is_sparse)
-    last = int(points.known_times.max())
-    recorded = recorded or last
+    if options.freq and (given := Frequency.named(options.freq)).unit == "business day":
+        points = grid.reject_closed_days(points, given)
+    recorded = int(last_step if options.stays else points.known_times.max())
     if columns.status:
-        formats = replace(
-            formats, invalid=formats.invalid or gaps.invalid_marks(points, options.gaps)
-        )
-        points = _with_known_values(gaps.without_invalid(points, formats.invalid or ()))
-        last = int(points.known_times.max())
-    if end is not None and reaches_end and options.gaps == "zero" and not options.aggregate:
-        last = recorded = end
+        invalid = formats.invalid or gaps.invalid_marks(points, options.gaps)
+        points = _with_known_values(gaps.without_invalid(points, invalid))
+        formats = replace(formats, invalid=invalid)
+    last = cut or int(points.known_times.max())
     return Rows(
         points=points, every=every, times=times, formats=formats, last=last, last_recorded=recorded
     )
 
 
-def _on_one_scale(points: Points, times: Times, step: Frequency | None) -> Points:
-    """Make the times comparable: periods of one length, counted on, and on one clock."""
-    points = periods.of_one_length(points, times, step)
-    if times.read_as == "steps" and (step is None or step.unit != "step"):
-        points = _counted_on(points)
-    return points if times.utc_offsets is None else clock.on_one_clock(points, times.utc_offsets)
+def _timed(
+    table: Table, columns: Columns, formats: Formats, step: Frequency | None, options: SeriesReading
+) -> tuple[Points, Times, Formats]:
+    """Return the points that have a time. For stays, the times are arrivals and then departures."""
+    table, own = replace(table, decimal_marks=formats.decimal_marks), columns
+    if len(columns.time) > 1 and not options.stays:
+        table, name = with_joined_time(table, columns.time)
+        own = replace(columns, time=(name,))
+    as_steps = step is not None and step.unit == "step"
+    points, every_time, formats = _gather(table, own, formats, as_steps, options.gaps == "zero")
+    points, times = replace(points, columns=columns), every_time.part(slice(len(table)))
+    if not columns.time and (table.origin.name is not None or len(table.names) > 1):
+        points = points.noting("No column holds dates: the rows are steps, oldest first.")
+    if times.unread is not None:
+        points = _with_known_times(points, own.time[0], times.unread, times.order)
+    _refuse_two_spellings(points)
+    if not options.stays:
+        points = periods.of_one_length(points, times, step)
+        if times.read_as == "steps" and not as_steps:
+            points = _counted_on(points)
+        if times.utc_offsets is not None:
+            points = clock.on_one_clock(points, times.utc_offsets)
+    return points, every_time, formats
+
+
+def _refuse_two_spellings(points: Points) -> None:
+    """Names such as "Ward" and "ward" are of two series only if both have a row at some time."""
+    keys = points.ids.str.normalize("NFKC").str.to_lowercase().str.strip_suffix(".")
+    if not points.columns.ids or not has_repeats(keys):
+        return
+    # In codes, letter case may be all that differs.
+    is_alike = keys.is_duplicated() & ~keys.str.contains(r"^[a-z0-9]*[0-9][a-z0-9]*$")
+    for key in keys.filter(is_alike).unique(maintain_order=True).head(100):
+        own = [np.flatnonzero(points.series == each) for each in (keys == key).arg_true()[:2]]
+        if all(map(len, own)) and not np.isin(points.times[own[0]], points.times[own[1]]).any():
+            rare, usual = sorted(own, key=len)
+            raise InputError(
+                f"{points.place(rare[0])} has {points.name(rare[0])!r}, and row "
+                f"{points.row(usual[0])} has {points.name(usual[0])!r}. Write the name of one "
+                "series in one way, or give two series names that differ more."
+            )
 
 
 def _positions(table: Table, series: Integers) -> Times:
@@ -129,7 +156,7 @@ def _positions(table: Table, series: Integers) -> Times:
 
 
 def _gather(
-    table: Table, columns: Columns, formats: Formats, as_steps: bool, gaps: str | None
+    table: Table, columns: Columns, formats: Formats, as_steps: bool, dash_is_zero: bool
 ) -> tuple[Points, Times, Formats]:
     """Return a series for each name and value column, with its points in the file's order.
 
@@ -137,7 +164,7 @@ def _gather(
     """
 
     def figures_of(name: str) -> Figures:
-        return read_figures(table, name, formats.units.get(name), dash_is_zero=gaps == "zero")
+        return read_figures(table, name, formats.units.get(name), dash_is_zero)
 
     with ThreadPoolExecutor(core_count()) as pool:
         naming = pool.submit(series_names, table, columns.ids)

@@ -60,9 +60,8 @@ def part_beside(name: str, year: str) -> str | None:
 def names_years(name: str) -> bool:
     words = folded(name)
     is_rate = re.search(r"\b(of|per|a|by|last|previous|on|base) year$", words)
-    return (
-        part_of_time(name) == "year" or words == "fy" or (words.endswith(" year") and not is_rate)
-    )
+    is_named = part_of_time(name) == "year" or words in ("fy", "years", "years date", "jahre")
+    return is_named or (words.endswith(" year") and not is_rate)
 
 
 def names_dates(name: str) -> bool:

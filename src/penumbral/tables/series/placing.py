@@ -16,6 +16,8 @@ from penumbral.tables.series.options import SeriesReading
 from penumbral.tables.series.points import Points
 from penumbral.tables.series.times import POSITIONS
 
+_STEP = Frequency("step")
+
 
 @dataclass(frozen=True, kw_only=True)
 class Placement:
@@ -34,50 +36,49 @@ class Placement:
 
 def find_placement(rows: Rows, given: Frequency | None, options: SeriesReading) -> Placement:
     """Decide the calendar and the meaning of a gap, or ask for them."""
-    points, how = rows.points, options.aggregate
-    own = Frequency("step")
-    if rows.times.read_as != POSITIONS:
-        own = infer_frequency(points.times, points.series, points.unit)
+    points, how, asks = rows.points, options.aggregate, not (options.gaps or options.stays)
+    is_timed, is_zero, aggregation = rows.times.read_as != POSITIONS, options.gaps == "zero", None
+    own = infer_frequency(points.times, points.series, points.unit) if is_timed else _STEP
     frequency = _chosen(rows, own, given)
-    if how is None and frequency == IRREGULAR and given is None and options.gaps != "unknown":
+    if frequency == IRREGULAR and how is None and given is None:
         sparse = infer_frequency(points.times, points.series, points.unit, sparse=True)
-        if options.gaps == "zero":
-            frequency = sparse
-        elif sparse != IRREGULAR:
+        if asks and sparse != IRREGULAR:
             gaps.refuse_possible_zeros(points, sparse)
-    if frequency == IRREGULAR and (options.gaps == "zero" or (how == "count" and given is None)):
+        frequency = sparse if is_zero else frequency
+    if frequency == IRREGULAR and (is_zero or (how == "count" and given is None)):
         raise InputError(f"Say which periods to count the rows in, as in {option('freq', 'day')}.")
-
-    is_zero, aggregation = options.gaps == "zero", None
+    is_timed &= frequency != IRREGULAR
     if how is not None:
         aggregation = aggregate.find_aggregation(grid.trimmed(points), frequency, own, how, is_zero)
-        is_zero |= aggregation.are_events and how != "mean" and options.gaps is None
-        is_zero &= frequency != IRREGULAR
-        if not aggregation.are_events and options.gaps is None:
-            gaps.refuse_possible_zeros(
-                points, settled(own, points.known_times) if points.dated else own
-            )
+        is_zero |= aggregation.are_events and how != "mean" and asks and frequency != IRREGULAR
     # A day without events has a 0, however often that happens. Whoever asks for days may want the
     # weekends too.
-    keeps_all_days = frequency.length == DAY and (is_zero or (given is not None and how is None))
-    if points.dated and not keeps_all_days:
-        times = points.known_times
-        if aggregation is not None and aggregation.relabels:
-            times = period_bounds(times, frequency)[0]
-        are_events = is_zero or (aggregation is not None and aggregation.are_events)
-        frequency = settled(frequency, times, events=are_events)
-    has_clock = rows.times.read_as != POSITIONS and frequency != IRREGULAR
-    if has_clock and how is None and options.gaps is None and not options.stays:
+    if not (frequency.length == DAY and (is_zero or (given is not None and how is None))):
+        frequency = _with_closed_times(points, frequency, aggregation, is_zero)
+    if asks and is_timed and aggregation is None:
         gaps.refuse_possible_zeros(points, frequency)
-    may_end = has_clock and options.gaps is None and frequency.unit != "step"
+    elif asks and is_timed and aggregation is not None and not aggregation.are_events:
+        gaps.refuse_possible_zeros(points, _with_closed_times(points, own, None, False))
+    may_end = asks and is_timed and frequency.unit != "step"
     return Placement(
         frequency=frequency,
         aggregation=aggregation,
         absent_is_zero=is_zero,
-        last=rows.last if has_clock else None,
+        last=rows.last if is_timed else None,
         may_end=may_end and gaps.shares_a_present(points, frequency, rows.last),
-        spares_late=is_zero and options.gaps is None,
+        spares_late=is_zero and asks,
     )
+
+
+def _with_closed_times(
+    points: Points, frequency: Frequency, aggregation: Aggregation | None, is_zero: bool
+) -> Frequency:
+    if not points.dated:
+        return frequency
+    times = points.known_times
+    if aggregation is not None and aggregation.relabels:
+        times = period_bounds(times, frequency)[0]
+    return settled(frequency, times, events=is_zero or bool(aggregation and aggregation.are_events))
 
 
 def _chosen(rows: Rows, own: Frequency, given: Frequency | None) -> Frequency:

@@ -9,7 +9,6 @@ from penumbral.calendars.frequency import IRREGULAR, Frequency
 from penumbral.calendars.units import DAY
 from penumbral.errors import Message, option
 from penumbral.origin import ColumnUse
-from penumbral.tables.series import grid
 from penumbral.tables.series.across import turned_long
 from penumbral.tables.series.columns import Columns, find_columns
 from penumbral.tables.series.companions import Companion
@@ -67,8 +66,6 @@ def infer(sources: SeriesSources, options: SeriesReading) -> tuple[SeriesPlan, R
     table, columns = _as_long(sources.table, options, using)
     formats = Formats(date_order=options.dates, zone=options.timezone)
     rows = read_rows(table, columns, formats, None if options.aggregate else given, options)
-    if given is not None and given.unit == "business day" and not options.stays:
-        rows = replace(rows, points=grid.reject_closed_days(rows.points, given))
     plan = SeriesPlan(
         options=options,
         columns=columns,

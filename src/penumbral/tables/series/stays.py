@@ -25,7 +25,7 @@ _ENOUGH_STAYS = 100
 """Fewer stays do not show that an extract is too short for them."""
 
 
-def departures_of(arrivals: Points, times: Times) -> Integers:
+def _departures(arrivals: Points, times: Times) -> Integers:
     """Return when each stay ends. ``times`` has each row's departure."""
     table, name, rows = arrivals.table, arrivals.columns.time[1], arrivals.rows
     is_open = np.zeros(len(rows), bool) if times.unread is None else times.unread[rows]
@@ -45,7 +45,7 @@ def departures_of(arrivals: Points, times: Times) -> Integers:
     return np.maximum(departures, arrivals.times)
 
 
-def occupancy(arrivals: Points, departures: Integers, frequency: Frequency) -> Points:
+def occupancy(arrivals: Points, leaving: Times, frequency: Frequency) -> Points:
     """Count those present at each step's end. It is not known where the extract lacks some."""
     title, times = arrivals.table.title, arrivals.times
     if not (frequency.days_a_step and arrivals.dated) or (
@@ -56,6 +56,7 @@ def occupancy(arrivals: Points, departures: Integers, frequency: Frequency) -> P
             f"Stays counted by {frequency.name} need {needed}. Check the columns that "
             f"{option('stays')} names, or give {option('freq', 'day')}."
         )
+    departures = _departures(arrivals, leaving)
     # Those who came before the first departure may be only the long stays of an earlier time.
     opening = min(int(departures.min()), int(times.max()))
     recent = strays.reject_far_off(arrivals.take(times >= opening).as_one())
