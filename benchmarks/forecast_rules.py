@@ -42,11 +42,12 @@ def switched_off_row(name: str, groups: Sequence[Group]) -> list[str]:
     return [
         name,
         error(),
+        error("trained"),
+        error("own past"),
         error("pooled"),
         error("calendar"),
         error(holidays=None),
         error(using=None),
-        error("last errors"),
         error(rules=False, holidays=None, using=None),
     ]
 
@@ -98,7 +99,7 @@ if __name__ == "__main__":
         ["Series", "Penumbral", *LOCAL_MODELS, "Prophet"],
         daily_rows(daily),
     )
-    sources = ["pooled", "calendar", "holidays", "columns", "last errors"]
+    sources = ["trained", "own past", "pooled", "calendar", "holidays", "columns"]
     print_table(
         "Each source of rules switched off in turn",
         ["Series", "All rules", *(f"No {source}" for source in sources), "No rules"],

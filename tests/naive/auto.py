@@ -1,6 +1,5 @@
 """AutoFTS written plainly, from the description in docs/method-auto.md."""
 
-from collections import defaultdict
 from itertools import product
 
 import numpy as np
@@ -168,42 +167,6 @@ def blend(values, h, m, filters):
         weights.append((1 + logged) * np.average(errors, weights=recency) ** (-0.3 * recency.sum()))
         forecasts.append(path[n:])
     return np.average(forecasts, axis=0, weights=weights)
-
-
-def rules(errors, h, order, peaks):
-    """Return the rules' weight and their corrections ahead, for a series with negative values."""
-    groups, states, guesses, residuals, scale = defaultdict(list), [], [], [], 0.0
-    clipped = []
-
-    def left_sides():
-        return [tuple(states[-k:]) for k in range(1, min(order, len(states)) + 1)]
-
-    def expected():
-        guess = 0.0
-        for left in left_sides():
-            guess = (sum(groups[left]) + 10 * guess) / (len(groups[left]) + 10)
-        return guess
-
-    for t, error in enumerate(errors):
-        if t >= 3:
-            guesses.append(expected())
-            clipped.append(np.clip(error / (scale + 1e-6), -3, 3))
-            residuals.append(clipped[-1] - sum(clipped) / (t + 10))
-            for left in left_sides():
-                groups[left].append(residuals[-1])
-            states.append(abs(peaks - clipped[-1]).argmin())
-        scale += (1.25 * abs(error) - scale) / min(t + 1, 20)
-    x, y, recency = np.array(guesses), np.array(residuals), 0.999 ** np.arange(len(guesses))[::-1]
-    statistic = recency @ (x * y) / np.linalg.norm(recency * x * y)
-    slope = min(recency @ (x * y) / (recency @ x**2), 1)
-    weight = slope * (1 - (2.5 / statistic) ** 2) if statistic > 2.5 else 0.0
-    correlation = recency @ (x * y) / np.sqrt((recency @ x**2) * (recency @ y**2))
-    corrections = []
-    for step in range(h):
-        guess = expected()
-        corrections.append(weight * correlation**step * guess * scale)
-        states.append(abs(peaks - guess).argmin())
-    return weight, np.array(corrections)
 
 
 def smoothing_errors(values, known, rate, cycle):

@@ -190,11 +190,10 @@ def reconciled(made: Prediction) -> Prediction:
     That row keeps the ranges that were measured on the summed series, whose errors include how far
     the series err together.
     """
-    spread, mean = made.spread, added_up(made, made.mean.shape)
+    mean = added_up(made, made.mean.shape)
     # The totals over the horizon are reconciled alike, by what skew adds to each.
-    excess = spread.total_excess[:-1]
+    excess = (made.total - np.nansum(made.mean, axis=1))[:-1]
     if excess.sum() and not np.isnan(made.total).any():
         wanted = OWN_WEIGHT * made.total[-1] + (1 - OWN_WEIGHT) * made.total[:-1].sum()
         excess = excess * np.clip((wanted - np.nansum(mean[:-1])) / excess.sum(), 0, MOST_EXCESS)
-    spread = spread._replace(total_excess=np.append(excess, excess.sum()))
-    return replace(made, mean=mean, spread_source=spread)
+    return made.moved_to(mean, total=np.nansum(mean, axis=1) + np.append(excess, excess.sum()))

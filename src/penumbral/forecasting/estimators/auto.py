@@ -30,8 +30,8 @@ class AutoFTS(SeriesEstimator):
     """Forecast one series as (level + damped trend) × seasons × the effect of fuzzy rules.
 
     Nothing needs tuning: each season and each rule gets the weight that the series' history gives
-    it. Findings, fitted values and intervals are worked out when first read, so point forecasts in
-    a loop do not pay for them. For rules on events, on other columns or from many series, call
+    it. Findings and fitted values are worked out when first read, so forecasts in a loop do not pay
+    for them. For rules on events, on other columns or from many series, call
     ``forecast``. The formulas are in docs/method-auto.md.
 
     Parameters
@@ -43,9 +43,10 @@ class AutoFTS(SeriesEstimator):
     rules
         False leaves level, trend and seasons alone, without any fuzzy rule.
     order
-        How many of the last errors a rule on them looks at; 3 unless given.
+        How many of its last values a rule on the series' own past may look at. Without it, that
+        follows from the series' length and seasons.
     partitions
-        The number of fuzzy sets on those errors, from 2 to 9; 5 unless given.
+        The number of fuzzy sets on the step ahead in those rules, from 2 to 9; 7 unless given.
     alias
         The name of its columns in ``StatsForecast``.
 
@@ -115,8 +116,9 @@ class AutoFTS(SeriesEstimator):
         """
         series, h, levels = self._fit, check_horizon(h), check_levels(level)
         model, history = series.model, series.history(h)
-        mean = model.predict(history, intervals=False).mean[0]
-        return Prediction(mean, partial(model.spread, history), levels)
+        made = model.predict(history, intervals=bool(levels))
+        spread = made.spread if levels else partial(model.spread, history)
+        return Prediction(made.mean[0], spread, levels)
 
     @property
     def findings_(self) -> Findings:

@@ -96,7 +96,6 @@ class ForecastPlan:
 
     def _prediction(self, model: Model, made: Forecasts, histories: Histories) -> Prediction:
         """Without intervals, the spread is measured only if a total or a chance is asked for."""
-
         prediction = made.prediction(histories, self.levels)
         has_spread = len(made.spread.scales) == len(histories)
         return (

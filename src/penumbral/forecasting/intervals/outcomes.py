@@ -17,9 +17,6 @@ class TrialOutcomes:
 
     points: Runs
     values: Floats
-    """NaN at a gap, and at a value that the model set aside as unusual."""
-    raw: Floats
-    """With the unusual values."""
     trials: Runs
     origins: Positions
     """For each trial, how many points of its series it had seen."""
@@ -57,9 +54,7 @@ class TrialOutcomes:
     def in_units_of(self, units: Floats) -> "TrialOutcomes":
         """Return the outcomes with each series divided by its unit."""
         by_point, by_trial = self.points.each(units), self.trials.each(units)[:, np.newaxis]
-        return replace(
-            self, values=self.values / by_point, raw=self.raw / by_point, past=self.past / by_trial
-        )
+        return replace(self, values=self.values / by_point, past=self.past / by_trial)
 
     def following(self, values: Floats) -> Floats:
         """Return a row for each trial: the values after its origin, and NaN past the end."""

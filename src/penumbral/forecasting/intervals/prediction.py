@@ -1,22 +1,21 @@
 """A forecast with its intervals, its total and the chance of passing a capacity."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from statistics import NormalDist
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from penumbral import limits
 from penumbral.arrays import Floats, ratio
 from penumbral.errors import InputError, option
 from penumbral.forecasting.checks import check_count, is_number
-from penumbral.forecasting.intervals.spread import Spread
+from penumbral.forecasting.intervals.spread import SCORES, Spread
 
-if TYPE_CHECKING:
-    from penumbral.forecasting.intervals.distributions import Gamma, Student
-
+LEAST_EXCESS = 0.03  # A smaller share of the forecasts' sum is not worth a total that differs.
 UNBOUNDED = (-np.inf, np.inf)
 """The floor and the ceiling of a series that has neither."""
 
@@ -51,123 +50,175 @@ def check_levels(level: object) -> tuple[float, ...]:
 class Prediction:
     """The forecast of one series, or of many with a row each.
 
-    ``mean`` is the typical value at each step. ``lower`` and ``upper`` map a level such as 80 to
-    the bounds at each step. ``total`` is the expected sum over the horizon, which on skewed values
-    is more than the sum of typical ones; its bounds allow for errors that add up or cancel.
+    ``mean`` is the typical value at each step, or the rate of sparse demand. ``lower`` and
+    ``upper`` map a level such as 80 to the bounds at each step. ``total`` is the expected sum over
+    the horizon, which on skewed values is more than the sum of typical ones; its bounds allow for
+    errors that add up or cancel.
     """
 
     mean: Floats
     spread_source: Spread | Callable[[], Spread] = field(repr=False)
-    """The distributions' parameters, or a function that gives them when they are first needed."""
+    """The distributions, or a function that gives them when they are first needed."""
     levels: tuple[float, ...]
     bounds: Floats = field(default_factory=lambda: np.array([UNBOUNDED]), repr=False)
     """The floor and the ceiling of every value: one row, or a row for each series."""
+    counts: NDArray[Any] | int = field(default=1, repr=False)
+    """How many steps each value is the sum of."""
+    given_total: Floats | None = field(default=None, repr=False)
 
     @cached_property
     def spread(self) -> Spread:
         return self.spread_source() if callable(self.spread_source) else self.spread_source
 
-    def __getitem__(self, index: int) -> "Prediction":
-        own = slice(index, index + 1)
-        bounds = self.bounds[own] if len(self.bounds) > 1 else self.bounds
-        return Prediction(self.mean[index], self.spread.take(own), self.levels, bounds)
+    @property
+    def has_spread(self) -> bool:
+        return self.spread.scales.size == self.mean.size
+
+    def __getitem__(self, rows: int | slice | NDArray[Any]) -> "Prediction":
+        own = rows if isinstance(rows, slice) else np.atleast_1d(rows)
+        return Prediction(
+            self.mean[rows],
+            self.spread.take(own) if self.has_spread else self.spread,
+            self.levels,
+            self.bounds[own] if len(self.bounds) > 1 else self.bounds,
+            self.counts if isinstance(self.counts, int) else self.counts[own],
+            None if self.given_total is None else self.given_total[rows],
+        )
 
     def without(self, closed: NDArray[np.bool_]) -> "Prediction":
         """Return the forecasts with NaN at the ``closed`` steps, which no total includes."""
-        if not closed.any():
-            return self
+        return replace(self, mean=np.where(closed, np.nan, self.mean)) if closed.any() else self
 
-        def of_open_steps() -> Spread:
-            spread = self.spread
-            share = ratio((spread.scales * ~closed).sum(axis=1), spread.scales.sum(axis=1))
-            return spread._replace(
-                total_scale=spread.total_scale * share, total_excess=spread.total_excess * share
+    def moved_to(
+        self, mean: Floats, deviation: Floats | None = None, total: Floats | None = None
+    ) -> "Prediction":
+        """Return the same shapes around other forecasts; if given, with other widths and totals."""
+        spread = self.spread
+        if deviation is not None:
+            scales = np.atleast_2d(deviation)
+            spread = spread._replace(
+                scales=scales, excess=spread.excess * ratio(scales, spread.scales)
             )
+        if total is not None:
+            shares = np.where(np.isnan(np.atleast_2d(mean)), 0.0, spread.scales + 1e-300)
+            excess = np.reshape(total - np.nansum(mean, axis=-1), (-1, 1))
+            spread = spread._replace(excess=excess * ratio(shares, shares.sum(1, keepdims=True)))
+        return replace(self, mean=mean, spread_source=spread, given_total=total)
 
-        return replace(self, mean=np.where(closed, np.nan, self.mean), spread_source=of_open_steps)
+    def summed(self, offsets: ArrayLike) -> "Prediction":
+        """Return the expected sums of the steps ``offsets[k]`` to before ``offsets[k + 1]``."""
+        ends, mean = np.asarray(offsets), np.atleast_2d(self.mean)
+        sums, counts = (
+            np.add.reduceat(part[:, : ends[-1]], ends[:-1], axis=1)
+            for part in (np.nan_to_num(mean), ~np.isnan(mean) * self.counts)
+        )
+        shape, spread = (*self.mean.shape[:-1], -1), self.spread
+        made = replace(
+            self, mean=sums.reshape(shape), spread_source=spread, counts=counts, given_total=None
+        )
+        if not self.has_spread:
+            return made
+        spread = spread.summed(mean, ends[:-1], ends[1:])
+        expected = np.clip(sums + spread.excess, *made.floor_and_ceiling())
+        shapes = spread.shapes - ratio(expected - sums, spread.scales)[..., np.newaxis]
+        spread = spread._replace(shapes=shapes.astype(np.float32), excess=0 * spread.excess)
+        return replace(made, mean=expected.reshape(shape), spread_source=spread)
+
+    @property
+    def expected(self) -> Floats:
+        """The mean at each step, which on skewed values lies above the typical one."""
+        return self.mean + self.spread.excess.reshape(self.mean.shape)
+
+    @property
+    def deviation(self) -> Floats:
+        """The standard deviation at each step."""
+        return self.spread.scales.reshape(self.mean.shape)
+
+    def quantile(self, share: float) -> Floats:
+        """Return the value that each step stays at or under with this chance; whole for counts."""
+        if not (is_number(share) and 0 < share < 1):
+            raise InputError(f"{share!r} is not a quantile. Give a share above 0 and below 1.")
+        spread, score = self._measured, NormalDist().inv_cdf(share)
+        knot = int(np.clip(SCORES.searchsorted(score), 1, len(SCORES) - 1))
+        low, high = spread.shapes[..., knot - 1], spread.shapes[..., knot]
+        shape = (
+            low
+            + (high - low).astype(float) * (score - SCORES[knot - 1]) / np.diff(SCORES)[knot - 1]
+        )
+        values = self.mean + shape * spread.scales
+        rounded = np.where(spread.whole[:, np.newaxis] == 1, np.rint(values) + 0.0, values)
+        rounded[
+            values
+            < np.where(spread.least_demand > 0, spread.least_demand / 2, -np.inf)[:, np.newaxis]
+        ] = 0
+        return np.clip(rounded, *self.floor_and_ceiling()).reshape(self.mean.shape)
+
+    def total_quantile(self, share: float) -> Floats:
+        """Return the same for the total over the horizon, as for a stock level."""
+        return self._whole_horizon.quantile(share)[..., 0][()]
 
     @cached_property
     def lower(self) -> dict[float, Floats]:
-        return self._ranges(-1, summed=False)
+        return {v: np.minimum(self.quantile(0.5 - v / 200), self.mean) for v in self.levels}
 
     @cached_property
     def upper(self) -> dict[float, Floats]:
-        return self._ranges(1, summed=False)
+        return {v: np.maximum(self.quantile(0.5 + v / 200), self.mean) for v in self.levels}
 
     @cached_property
     def total(self) -> Floats:
-        total = np.nansum(np.atleast_2d(self.mean), axis=1, keepdims=True)
-        if self.has_spread:
-            total += self.spread.total_excess[:, np.newaxis]
-            total = np.clip(total, *self.floor_and_ceiling(summed=True))
-        return total.reshape(self.mean.shape[:-1])[()]
+        if self.given_total is not None:
+            return self.given_total
+        plain, expected = np.nansum(self.mean, axis=-1), self._whole_horizon.mean[..., 0]
+        slight = np.abs(expected - plain) <= LEAST_EXCESS * np.abs(plain)
+        return np.where(slight, plain, expected)[()]
 
     @cached_property
     def total_lower(self) -> dict[float, Floats]:
-        return self._ranges(-1, summed=True)
+        return {v: np.minimum(self.total_quantile(0.5 - v / 200), self.total) for v in self.levels}
 
     @cached_property
     def total_upper(self) -> dict[float, Floats]:
-        return self._ranges(1, summed=True)
+        return {v: np.maximum(self.total_quantile(0.5 + v / 200), self.total) for v in self.levels}
 
     def chance_above(self, capacity: float | Floats) -> Floats:
         """Return the probability, at each step, that the value exceeds ``capacity``.
 
         An array gives each series its own capacity, and NaN where it has none.
         """
+        from scipy.special import ndtr
+
         if not (is_number(capacity) or np.shape(capacity) == (len(np.atleast_2d(self.mean)),)):
             raise InputError(f"{option('above', capacity)} is not a number. Give a capacity.")
-        if not self.has_spread:
-            raise InputError(f"Chances need intervals. Forecast with {option('level', [80])}.")
-        capacities = np.asarray(capacity, np.float64).reshape(-1, 1)
+        spread, capacities = self._measured, np.asarray(capacity, np.float64).reshape(-1, 1)
         # A count exceeds 20 when it reaches 21, and the two meet at 20.5.
-        is_count = self.spread.whole[:, np.newaxis] == 1
-        bar = np.where(is_count, np.floor(capacities) + 0.5, capacities)
-        chances = np.empty(self.spread.scales.shape)
-        for rows, distribution in self._distributions(summed=False):
-            chances[rows] = distribution.chance_above(bar[rows])
+        bar = np.where(spread.whole[:, np.newaxis] == 1, np.floor(capacities) + 0.5, capacities)
+        least = spread.least_demand[:, np.newaxis]
+        distance = np.where(least > 0, np.maximum(bar, least / 2), bar) - self.mean
+        with np.errstate(over="ignore"):
+            shape = ratio(distance, spread.scales)[..., np.newaxis]
+            knot = (spread.shapes <= shape).sum(axis=-1, keepdims=True).clip(1, len(SCORES) - 1)
+            low, high = (np.take_along_axis(spread.shapes, k, -1) for k in (knot - 1, knot))
+            scores = SCORES[knot - 1] + np.diff(SCORES)[knot - 1] * (shape - low) / (
+                high - low + 1e-9
+            )
+        chances = np.where(spread.scales > 0, ndtr(-scores[..., 0]), distance < 0)
         floor, ceiling = self.floor_and_ceiling()
         chances = np.select([capacities < floor, capacities >= ceiling], [1.0, 0.0], chances)
-        return np.where(np.isnan(self.mean + bar), np.nan, chances).reshape(self.mean.shape)
+        return np.where(np.isnan(distance), np.nan, chances).reshape(self.mean.shape)
+
+    def floor_and_ceiling(self) -> tuple[Floats, Floats]:
+        """Return the least and the most that the values can be, with a row for each series."""
+        ceiling, counts = self.bounds[:, 1:], np.maximum(self.counts, 1)
+        floor = np.minimum(np.fmax(self.bounds[:, :1], self.spread.floor[:, np.newaxis]), ceiling)
+        return floor * counts, ceiling * counts
+
+    @cached_property
+    def _whole_horizon(self) -> "Prediction":
+        return self.summed([0, self.mean.shape[-1]])
 
     @property
-    def has_spread(self) -> bool:
-        return self.spread.scales.size == self.mean.size
-
-    def floor_and_ceiling(self, *, summed: bool = False) -> tuple[Floats, Floats]:
-        """Return two columns: the least and the most that a step, or the total, can be."""
-        floor = np.maximum(self.bounds[:, :1], self.spread.floor[:, np.newaxis])
-        ceiling = self.bounds[:, 1:]
-        floor = np.minimum(floor, ceiling)
-        open_steps = (~np.isnan(np.atleast_2d(self.mean))).sum(axis=1, keepdims=True)
-        steps = np.maximum(open_steps, 1) if summed else 1
-        return floor * steps, ceiling * steps
-
-    def _ranges(self, side: int, *, summed: bool) -> dict[float, Floats]:
-        if not self.levels:
-            return {}
-        shape = np.shape(self.total if summed else self.mean)
-        ends = np.empty((len(self.levels), len(self.spread.floor), 1 if summed else shape[-1]))
-        for rows, distribution in self._distributions(summed=summed):
-            for level, end in zip(self.levels, ends, strict=True):
-                end[rows] = distribution.quantile(0.5 + side * level / 200)
-        ends[:, np.isnan(np.reshape(self.total if summed else self.mean, ends.shape[1:]))] = np.nan
-        ends = np.clip(ends, *self.floor_and_ceiling(summed=summed))
-        return {level: end.reshape(shape)[()] for level, end in zip(self.levels, ends, strict=True)}
-
-    def _distributions(
-        self, *, summed: bool
-    ) -> "Iterator[tuple[NDArray[np.bool_], Student | Gamma]]":
-        """Yield each distribution, with the rows that it is for."""
-        from penumbral.forecasting.intervals.distributions import Gamma, Student
-
-        spread, mean, scale = self.spread, np.atleast_2d(self.mean), self.spread.scales
-        rate = np.maximum(mean, spread.base_rate[:, np.newaxis])
-        if summed:
-            mean, scale = np.reshape(self.total, (-1, 1)), spread.total_scale[:, np.newaxis]
-            rate = np.maximum(np.nansum(rate, axis=1, keepdims=True), mean)
-        power, freedom = spread.power[:, np.newaxis], spread.freedom[:, np.newaxis]
-        least, whole = spread.least_demand[:, np.newaxis], spread.whole[:, np.newaxis]
-        zeros = spread.least_demand > 0
-        yield zeros, Gamma(*(part[zeros] for part in (mean, scale, rate, least, whole)))
-        yield ~zeros, Student(*(part[~zeros] for part in (mean, scale, power, freedom)))
+    def _measured(self) -> Spread:
+        if not self.has_spread:
+            raise InputError(f"Chances need intervals. Forecast with {option('level', [80])}.")
+        return self.spread

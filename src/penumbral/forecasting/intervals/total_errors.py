@@ -32,9 +32,9 @@ class Excess(NamedTuple):
 def skew_excess(outcomes: TrialOutcomes, is_rate: NDArray[np.bool_]) -> Excess:
     """Return the mean error of each series whose errors are clearly skewed, and 0 for the rest.
 
-    Unusual values count here, since totals include them. One alone is never enough evidence.
+    One outlier alone is never enough evidence.
     """
-    runs, actual, forecast = outcomes.latest_forecasts(outcomes.raw)
+    runs, actual, forecast = outcomes.latest_forecasts(outcomes.values)
     errors, level = actual - forecast, runs.mean(np.abs(forecast))
     missed = runs.mean(errors)
     skew = missed - runs.median(errors)
@@ -52,9 +52,8 @@ def total_scales(
     """Return the size of an error in each total, from how far past errors added up or cancelled."""
     trials = outcomes.trials
     skewed = (excess.shares != 0) | (excess.amounts != 0)
-    values = np.where(outcomes.points.each(skewed), outcomes.raw, outcomes.values)
     expected = outcomes.past + Excess(*map(trials.each, excess)).of(outcomes.past)
-    errors = outcomes.following(values) - expected
+    errors = outcomes.following(outcomes.values) - expected
     known = ~np.isnan(errors)
     net = np.abs(np.where(known, errors, 0.0).sum(axis=1))
     gross = np.where(known, steps.past, 0.0).sum(axis=1)

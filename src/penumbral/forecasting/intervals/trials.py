@@ -1,7 +1,7 @@
-"""Size intervals from a model's out-of-sample errors, for every model alike.
+"""Size intervals from a model's out-of-sample errors, for the naive and the published models.
 
 A model forecasts from several past origins, and the size of its errors at each step ahead is
-smoothed by a rising curve. ``distributions`` turns those scales into bounds and chances.
+smoothed by a rising curve. ``distributions`` turns those scales into quantiles.
 """
 
 from dataclasses import dataclass
@@ -9,9 +9,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from penumbral.arrays import Floats
+from penumbral.arrays import Floats, ratio
+from penumbral.forecasting.intervals.distributions import gamma_quantiles, student_quantiles
 from penumbral.forecasting.intervals.outcomes import TrialOutcomes
-from penumbral.forecasting.intervals.spread import Spread
+from penumbral.forecasting.intervals.spread import Spread, shapes_of
 from penumbral.forecasting.intervals.step_errors import (
     MOST_FREEDOM,
     base_rates,
@@ -29,6 +30,7 @@ MOST_ORIGINS = 64  # More would hardly change the intervals.
 TRIED_HORIZONS, TRIED_POINTS = 24, 200  # Origins reach back by the greater of these.
 RECENT_POINTS = 100  # Where zeros are counted.
 COMMON_ZEROS = 0.03  # With this share of zeros, errors are those of a rate.
+STUDENT_DEVIATION = (MOST_FREEDOM / (MOST_FREEDOM - 2)) ** 0.5  # Against its scale.
 _CHUNK_CELLS = 150_000  # Errors and values measured at once: few enough for the processor's cache.
 
 
@@ -87,17 +89,12 @@ class Trials:
         past: Floats,
         mean: Floats,
         *,
-        unusual: Flags | None = None,
-        doubt: Floats | None = None,
         signed: Flags | None = None,
     ) -> Spread:
         """Return the spread around ``mean[i]``, the forecast after ``values[starts[i]:stops[i]]``.
 
-        ``past`` has a row for each origin: what the model forecast from there, or NaN. ``unusual``
-        marks the values that the model set aside: they widen no step's interval, but count toward
-        the total if they recur. ``doubt``, shaped like ``mean``, is the standard deviation of
-        what past errors cannot show, such as the effect of a rare event. ``signed`` marks the
-        series that may turn negative although they never have.
+        ``past`` has a row for each origin: what the model forecast from there, or NaN. ``signed``
+        marks the series that may turn negative although they never have.
         """
         spread = Spread.blank(*mean.shape)
         cells = (np.diff(self.offsets) + 1) * mean.shape[1] + stops - starts
@@ -112,8 +109,7 @@ class Trials:
             negative = points.sum(raw < 0) > 0
             outcomes = TrialOutcomes(
                 points=points,
-                values=raw if unusual is None else np.where(unusual[places], np.nan, raw),
-                raw=raw,
+                values=raw,
                 trials=Runs(self.offsets[rows.start : rows.stop + 1] - own.start),
                 origins=self.origins[own],
                 past=past[own],
@@ -122,9 +118,6 @@ class Trials:
             spread.put(rows, _measured(outcomes, mean[rows]))
 
         run_chunks(measure, len(chunks), 1)
-        if doubt is not None:
-            np.hypot(spread.scales, doubt, out=spread.scales)
-            np.hypot(spread.total_scale, doubt.sum(axis=1), out=spread.total_scale)
         return spread
 
 
@@ -143,17 +136,25 @@ def _measured(given: TrialOutcomes, mean: Floats) -> Spread:
         of_rates = gamma_errors(outcomes, mean, base)
         steps.past[given.trials.each(is_rate)] = of_rates.past[given.trials.each(is_rate)]
         steps.ahead[is_rate] = of_rates.ahead[is_rate]
-    excess = skew_excess(outcomes, is_rate)
+    excess, scales = skew_excess(outcomes, is_rate), steps.ahead
+    freedom = np.minimum(2 + steps.tried / 4, MOST_FREEDOM)
+    quantiles = student_quantiles(mean, scales, powers, freedom)
+    rates = np.maximum(mean, base[:, np.newaxis])
+    quantiles[is_rate] = gamma_quantiles(rates[is_rate], scales[is_rate])
+    # One correlation between all steps gives the total the scale that its past errors had.
+    apart, together = (scales**2).sum(axis=1), scales.sum(axis=1) ** 2
+    total = total_scales(outcomes, steps, excess, is_rate)
+    shared = np.sqrt(np.maximum(ratio(total**2 - apart, together - apart), 0))
+    scales = scales * np.where(is_rate, 1.0, STUDENT_DEVIATION)[:, np.newaxis]
     return Spread(
-        scales=steps.ahead * units[:, np.newaxis],
-        total_scale=total_scales(outcomes, steps, excess, is_rate) * units,
-        total_excess=excess.of(mean).sum(axis=1) * units,
-        power=powers,
-        freedom=np.minimum(2 + steps.tried / 4, MOST_FREEDOM),
+        scales=scales * units[:, np.newaxis],
+        shapes=shapes_of(quantiles, mean, scales),
+        excess=excess.of(mean) * units[:, np.newaxis],
+        shared=shared[:, np.newaxis],
+        fading=np.zeros(len(points)),
         floor=np.where(given.signed, -np.inf, 0.0),
         whole=1.0 * (points.sum(values > np.floor(values)) == 0),
         least_demand=np.where(is_rate, least, 0.0),
-        base_rate=base * units,
     )
 
 

@@ -17,6 +17,8 @@ from penumbral.forecasting.intervals.spread import Spread
 from penumbral.forecasting.models.histories import Histories, Positions
 from penumbral.parallel import Progress
 
+LAST_ERRORS = 120
+
 
 @dataclass(frozen=True, eq=False)
 class Forecasts:
@@ -29,13 +31,18 @@ class Forecasts:
     mean: Floats
     spread: Spread
     odd_latest: Positions
+    errors: Floats
+    """With intervals: the one-step errors at the last points, oldest first; NaN where unknown."""
 
     @staticmethod
     def blank(histories: Histories, *, intervals: bool) -> "Forecasts":
         """Return room for the forecasts of these histories."""
         count, h = len(histories), histories.h
-        spread = Spread.blank(count if intervals else 0, h)
-        return Forecasts(np.full((count, h), np.nan), spread, np.zeros(count, np.int64))
+        spread, errors = (
+            Spread.blank(count * intervals, h),
+            np.full((count * intervals, LAST_ERRORS), np.nan),
+        )
+        return Forecasts(np.full((count, h), np.nan), spread, np.zeros(count, np.int64), errors)
 
     def prediction(self, histories: Histories, levels: tuple[float, ...]) -> Prediction:
         """Return the forecasts with their ranges, all within the bounds of their histories."""
@@ -47,6 +54,7 @@ class Forecasts:
         self.mean[rows], self.odd_latest[rows] = part.mean, part.odd_latest
         if len(self.spread.scales):
             self.spread.put(rows, part.spread)
+            self.errors[rows] = part.errors
 
 
 @dataclass(frozen=True, eq=False)

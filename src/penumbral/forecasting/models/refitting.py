@@ -7,7 +7,7 @@ import numpy as np
 from penumbral.arrays import Floats
 from penumbral.forecasting.intervals.trials import Trials
 from penumbral.forecasting.models.histories import Histories, batches
-from penumbral.forecasting.models.interface import Forecasts
+from penumbral.forecasting.models.interface import LAST_ERRORS, Forecasts
 from penumbral.parallel import Progress, run_chunks
 
 # Points and steps in one call: a kernel's share is small, so that Ctrl-C is heard.
@@ -45,6 +45,10 @@ def predict_by_refitting(
             past[part] = point_forecasts(pasts[part])
         spread = trials.spread(own.values, own.starts, own.stops, past, mean, signed=own.signed)
         made.spread.put(rows, spread)
+        backs = own.lengths[trials.owners] - trials.origins
+        late = np.flatnonzero(backs <= LAST_ERRORS)
+        errors = own.values[pasts.stops[late]] - past[late, 0]
+        made.errors[rows][trials.owners[late], -backs[late]] = errors
 
     run_chunks(run, len(chunks), 1, progress)
     return made

@@ -142,21 +142,13 @@ def _add_up(made: Forecasts, row: int, history: Histories, restarts: Restarts) -
     unreported = np.count_nonzero(past[last + 1 :] == ahead[0])
     carried = history.values[last] * (past[last] == ahead[0]) + unreported * made.mean[row].mean()
     firsts, running = np.searchsorted(ahead, ahead), ahead == ahead[0]
-
-    def so_far(steps: Floats, before: float) -> Floats:
-        sums = np.append(0.0, np.cumsum(steps))
-        return sums[1:] - sums[firsts] + before * running
-
-    made.mean[row] = so_far(made.mean[row], carried)
-    if not len((spread := made.spread).scales):
+    steps, stops = made.mean[row : row + 1].copy(), np.arange(1, len(ahead) + 1)
+    sums = np.append(0.0, steps.cumsum())
+    made.mean[row] = sums[stops] - sums[firsts] + carried * running
+    if not len(made.spread.scales):
         return
-    # A partial sum's errors move together as far as those of the total over the horizon do.
-    scales = spread.scales[row]
-    apart, together = (scales**2).sum(), scales.sum() ** 2
-    share = (spread.total_scale[row] ** 2 - apart) / (together - apart) if together > apart else 0
-    share = np.clip(share, 0, 1)
-    spread.scales[row] = np.sqrt(
-        (1 - share) * so_far(scales**2, unreported * scales[0] ** 2)
-        + share * so_far(scales, unreported * scales[0]) ** 2
-    )
-    spread.power[row], spread.least_demand[row], spread.total_excess[row] = 1.0, 0.0, np.nan
+    of_steps = made.spread.take([row])
+    summed = of_steps.summed(steps, firsts, stops)
+    scales = np.hypot(summed.scales, np.sqrt(unreported) * of_steps.scales[0, 0] * running)
+    made.spread.put(np.array([row]), summed._replace(scales=scales, least_demand=np.zeros(1)))
+    made.spread.excess[row] = np.nan

@@ -1,28 +1,38 @@
 """Each kernel of AutoFTS against its plain twin."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
 from penumbral.forecasting.models.auto import averages
-from penumbral.forecasting.models.auto.blend import blend, log_shifts
-from penumbral.forecasting.models.auto.fits import Fits
-from penumbral.forecasting.models.auto.outliers import without_outliers
-from penumbral.forecasting.models.auto.rules.last_errors import learn_from_errors
+from penumbral.forecasting.models.auto.blend import blend, take_logs
+from penumbral.forecasting.models.auto.preparation import prepare, recent
 from penumbral.forecasting.models.auto.season import estimate_season
 from penumbral.forecasting.models.auto.smoothing import FILTERS, smooth
+from penumbral.forecasting.models.histories import Histories
 from tests.naive import auto as naive
 
 FIRST = np.array([0])
 
 
-def one_fit(values, h, origins=None, floor=0.0):
-    origins = np.array(origins or [len(values)])
-    padded = np.r_[values, np.full(h, np.nan)]
-    firsts = np.array([0, len(origins)])
-    return Fits(
-        padded, np.array([0, len(padded)]), np.array([floor]), np.array([0]), origins, firsts, h
+def prepared(values, h, *lengths):
+    return prepare(Histories.of_one(values, h), np.array(lengths, int), FIRST)
+
+
+def as_given(values, h, known=None):
+    """Return a series that is neither rescaled nor cleaned."""
+    series = prepared(values, h)
+    return replace(
+        series, cleaned=np.r_[values, np.full(h, np.nan)], known=FIRST + (known or len(values))
     )
+
+
+def smoothed(values, h, known=None):
+    series = as_given(values, h, known)
+    smooth(series.cleaned[np.newaxis], series, np.ones((1, 1), bool), np.array([0.02]))
+    return series.cleaned[-h:], series.cleaned[:-h]
 
 
 def totals(values):
@@ -32,8 +42,7 @@ def totals(values):
 
 
 def outliers(values, *lengths):
-    offsets = np.array([0, len(values)])
-    return np.isnan(without_outliers(values, offsets, np.array(lengths, int), np.zeros(1)))
+    return np.isnan(prepared(values, 0, *lengths).cleaned)
 
 
 def seasonal(n, m, gaps=0.0, seed=0):
@@ -66,8 +75,10 @@ def test_cycle_mean(n, m, gaps):
 @pytest.mark.parametrize("multiplicative", [True, False])
 def test_season(n, m, gaps, multiplicative):
     values = seasonal(n, m, gaps)
-    fits = one_fit(values, m)
-    effects, (evidence,) = estimate_season(fits.values, fits, FIRST, m, multiplicative, FIRST == 0)
+    series = as_given(values, m)
+    effects, (evidence,) = estimate_season(
+        series.cleaned, series, FIRST, m, multiplicative, FIRST == 0
+    )
     expected_effects, expected_evidence = naive.season(values, m, multiplicative)
     assert_allclose(effects, expected_effects, atol=1e-10)
     assert evidence == pytest.approx(expected_evidence)
@@ -84,23 +95,24 @@ def test_outliers(m):
 @pytest.mark.parametrize("n", [9, 60])
 def test_smoothing(n):
     values = seasonal(n, 1)
-    fits = one_fit(values, 6)
-    forecasts, fitted, _, _ = smooth(fits.values, fits, FIRST, 0.02)
+    forecasts, fitted = smoothed(values, 6)
     expected_forecasts, expected_fitted = naive.smooth(values, 6, 0.02, FILTERS)
-    assert_allclose(forecasts[0], expected_forecasts, rtol=1e-6)
-    assert_allclose(fitted[:n], expected_fitted, rtol=1e-6)
+    assert_allclose(forecasts, expected_forecasts, rtol=1e-6)
+    assert_allclose(fitted, expected_fitted, rtol=1e-6)
 
 
 def test_smoothing_moves_on_from_its_weights():
     values = seasonal(40, 1)
-    forecasts = smooth(values, one_fit(values, 4, [25, 40]), FIRST, 0.02).forecasts
-    assert_allclose(forecasts[1], naive.smooth(values, 4, 0.02, FILTERS, 25)[0], rtol=1e-6)
+    forecasts = smoothed(values, 4, 25)[0]
+    assert_allclose(forecasts, naive.smooth(values, 4, 0.02, FILTERS, 25)[0], rtol=1e-6)
 
 
 @pytest.mark.parametrize("low", [[0.5], [0.001], [0], [0, 0.001], [0] * 4])
 def test_the_shift_before_logs(low):
     values = np.r_[seasonal(40, 1), low]
-    assert_allclose(log_shifts(values, one_fit(values, 0)), naive.log_shift(values))
+    series, (shifts, tops) = as_given(values, 0), np.empty((2, 1))
+    take_logs(series.cleaned, series.offsets, series.known, series.floored, shifts, tops)
+    assert_allclose(shifts, naive.log_shift(values))
 
 
 @pytest.mark.parametrize("kind", ["noise", "walk"])
@@ -117,27 +129,17 @@ def test_an_outlier_at_the_end(kind):
 
 def test_blend():
     values = seasonal(40, 4)
-    blended = blend(one_fit(values, 6), np.array([4]))
-    assert_allclose(blended.forecasts[0], naive.blend(values, 6, 4, FILTERS), rtol=1e-6)
+    blended = blend(as_given(values, 6), np.array([4]))
+    assert_allclose(blended.fitted[-6:], naive.blend(values, 6, 4, FILTERS), rtol=1e-6)
 
 
-def test_a_held_out_forecast_does_not_see_the_points_after_its_origin():
-    values, origins = seasonal(80, 7), [50, 60, 80]
-    changed = np.r_[values[:60], 3 * values[60:]]
-    first, second = (
-        blend(one_fit(each, 10, origins), np.array([7])).forecasts for each in (values, changed)
-    )
-    assert np.array_equal(first[:2], second[:2])
-    assert (second[2] > 2 * first[2]).all()
-
-
-@pytest.mark.parametrize(("order", "partitions"), [(1, 2), (3, 5), (12, 9)])
-def test_rules(order, partitions):
-    errors = np.resize([1.0, -2, 0.3, 1.5, -1], 300) + np.random.default_rng(0).normal(0, 0.4, 300)
-    fits = one_fit(errors, 8, floor=-np.inf)
-    nothing = blend(fits, FIRST[:0])._replace(fitted=np.zeros(308), forecasts=np.zeros((1, 8)))
-    learned = learn_from_errors(fits, nothing, order, partitions)
-    weight, corrections = naive.rules(errors, 8, order, np.linspace(-2, 2, partitions))
-    assert learned.weight[0] == pytest.approx(weight)
-    assert weight > 0.5
-    assert_allclose(learned.changes[0], corrections)
+@pytest.mark.parametrize(("longest", "start"), [(7, 4999), (4000, 999)])
+def test_preparation(longest, start):
+    values, lengths = np.random.default_rng(0).uniform(1e6, 2e6, 25_000), np.unique([7, longest])
+    values[[0, 1, -1]], values[-20] = np.nan, 1e12
+    read = recent(Histories.of_one(values, 1), lengths)[1]
+    series = prepare(read, lengths, FIRST)
+    assert (read.starts[0], series.floored[0], series.latest[0]) == (start, True, values[-2])
+    kept = np.where(values == 1e12, np.nan, values)[start:]
+    assert_allclose(series.raw[:-1], values[start:] / np.nanmean(kept))
+    assert_allclose(series.cleaned[:-1], kept / np.nanmean(kept))

@@ -38,9 +38,13 @@ def test_what_all_series_share_is_learned(signed):
     assert errors[0] < 0.85 * errors[1]
 
 
-def test_random_walks_give_the_rules_no_weight():
-    tables = 500 + np.random.default_rng(0).normal(size=(5, 40, 60)).cumsum(axis=2)
-    assert sum(Auto().fit(table(rows)).pooled_rules is not None for rows in tables) <= 1
+def test_random_walks_lose_next_to_nothing():
+    tables = 500 + np.random.default_rng(0).normal(size=(5, 40, 60 + H)).cumsum(axis=2)
+    errors = [
+        np.mean([abs(forecast(rows[:, :-H], model) - rows[:, -H:]) for rows in tables])
+        for model in (Auto(), Auto(left_out=("pooled",)))
+    ]
+    assert errors[0] < 1.01 * errors[1]
 
 
 def test_growth_that_has_ended_is_not_carried_on():
@@ -76,11 +80,14 @@ def test_an_intermittent_series_keeps_its_rate():
     assert np.array_equal(together[:20], alone[:20]) and (together[20:] != alone[20:]).all()
 
 
-def test_the_rules_that_are_told_add_up_to_their_part():
-    histories = table(growing())
-    model = Auto().fit(histories)
-    found = model.explain(histories[[3]]).findings
-    assert found.pooled_weight > 0 and found.rules[0].support == 60
-    assert sum(rule.moved for rule in found.rules) == pytest.approx(
-        found.split.rules.sum(), rel=0.02
+def test_the_pooled_rule_that_is_told_is_what_the_table_adds():
+    rows = growing()
+    model, added = (
+        Auto().fit(table(rows)),
+        forecast(rows) - forecast(rows, Auto(left_out=("pooled",))),
     )
+    row = (added.sum(axis=1) / rows[:, -1]).argmax()
+    found = model.explain(table(rows)[[row]]).findings
+    (rule,) = (rule for rule in found.rules if rule.source == "pooled")
+    assert found.pooled_weight > 0.5 and rule.support == 60
+    assert rule.moved == pytest.approx(added[row].sum(), rel=0.02)

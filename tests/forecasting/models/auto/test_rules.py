@@ -218,5 +218,7 @@ def test_the_parts_add_up_and_so_do_the_rules():
     split, parts = series.findings.split, tables["Level, season and rules"].frame
     assert_allclose(split.level + split.season + split.rules, series.prediction.mean)
     assert parts.columns == ["time", "level", "season", "rules", "forecast"]
-    assert tables["Rules"].frame["moved"].sum() == pytest.approx(parts["rules"].sum(), abs=0.5)
+    # A rule that moves no step by much is not told.
+    untold = parts["rules"].sum() - tables["Rules"].frame["moved"].sum()
+    assert abs(untold) < 0.015 * parts["forecast"].sum() < abs(parts["rules"].sum())
     assert "Rule: on Independence Day, the forecast is" in " ".join(result.document().summary)

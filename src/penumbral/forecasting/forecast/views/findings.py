@@ -24,7 +24,6 @@ from penumbral.render.document import Table
 from penumbral.render.sentences import joined
 
 TOLD_HOLIDAYS = 3  # In a sentence. The table has them all.
-TOLD_NAIVE_SHARE = 0.25  # A smaller share of the naive forecast is not worth a sentence.
 
 
 def found_by_auto(series: SeriesForecast, findings: Findings) -> list[str]:
@@ -46,11 +45,6 @@ def found_by_auto(series: SeriesForecast, findings: Findings) -> list[str]:
         count = counted(len(findings.outliers), "one-off value")
         sentences.append(
             f"It set aside {count} ({'the latest: ' * (len(findings.outliers) > 1)}{latest})."
-        )
-    if findings.naive_share >= TOLD_NAIVE_SHARE:
-        sentences.append(
-            f"Repeating the last cycle has lately done better than the rest of the model, so that "
-            f"makes up {findings.naive_share:.0%} of the forecast."
         )
     return sentences + rule_sentences(series)
 

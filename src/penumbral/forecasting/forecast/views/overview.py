@@ -133,7 +133,8 @@ def risk_table(result: ForecastRecord) -> Table:
 
 
 def _skewed(result: ForecastRecord) -> list[str]:
-    excess = result.prediction.spread.total_excess[: len(result.chosen) - result.has_total]
+    made = result.prediction
+    excess = (made.total - np.nansum(made.mean, axis=1))[: len(result.chosen) - result.has_total]
     adds_up = [unit.adds_up for unit in result.chosen.units[: len(excess)]]
     skewed = np.flatnonzero((np.abs(excess) > 0) & adds_up)
     if not len(skewed) or result.h == 1:

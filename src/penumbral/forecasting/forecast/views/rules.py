@@ -12,8 +12,7 @@ from penumbral.render.document import Table
 
 TOLD_RULES = 3  # In sentences. The table has them all.
 LEAST_TOLD = 0.005  # A smaller share is not worth a sentence.
-LEAST_ERROR_CASES = 10  # Nor is a rule on the last errors that has fewer cases.
-_SOURCES = {"pooled": "all series", "columns": "other columns"}
+_SOURCES = {"pooled": "all series", "columns": "other columns", "trained": "simulated series"}
 
 
 def rule_sentences(series: SeriesForecast) -> list[str]:
@@ -44,8 +43,7 @@ def table_sentences(shown: Sequence[SeriesForecast]) -> list[str]:
 
 
 def _is_telling(rule: Rule) -> bool:
-    thin = rule.source == "last errors" and rule.support < LEAST_ERROR_CASES
-    return bool(rule.moved) and abs(rule.share or 1) >= LEAST_TOLD and not thin
+    return bool(rule.moved) and abs(rule.share or 1) >= LEAST_TOLD
 
 
 def _sentence(rule: Rule, series: SeriesForecast, whose: str = "") -> str:
@@ -57,7 +55,8 @@ def _sentence(rule: Rule, series: SeriesForecast, whose: str = "") -> str:
         cases = counted(rule.support, "series", "series")
     else:
         cases = steps_text(rule.support, series.frequency)
-    details = f"learned from {cases}" if plain else f"by about {change}; learned from {cases}"
+    cases = f"{'seen in' if rule.source == 'trained' else 'learned from'} {cases}"
+    details = cases if plain else f"by about {change}; {cases}"
     return f"Rule: {rule.condition}, the forecast{whose} is {size} ({details})."
 
 

@@ -1,20 +1,23 @@
 """Turn the numbers of one fitted series into findings."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
-from penumbral.arrays import Floats
+from penumbral.arrays import Floats, ratio
+from penumbral.calendars.units import Flags
 from penumbral.forecasting.models.auto.findings import Findings, HolidayEffect, Rule, Season, Split
-from penumbral.forecasting.models.auto.fits import Fits
-from penumbral.forecasting.models.auto.held_out import count_odd_latest
-from penumbral.forecasting.models.auto.pipeline import Batch, Filtered
+from penumbral.forecasting.models.auto.latest import count_odd_latest
+from penumbral.forecasting.models.auto.own_past.situation import SUBJECTS, TERMS
+from penumbral.forecasting.models.auto.pipeline import OWN_PAST, Batch
 from penumbral.forecasting.models.auto.preparation import (
     ACTIVITY_POINTS,
     INTERMITTENT,
     RECENT_POINTS,
+    prepare,
 )
-from penumbral.forecasting.models.auto.rules.base import Firing
+from penumbral.forecasting.models.auto.rules.base import Firing, Source
 from penumbral.forecasting.models.auto.rules.calendar import DAYS_A_YEAR, yearly_degrees
 from penumbral.forecasting.models.auto.season import CLEAR_EVIDENCE, FULL_EVIDENCE, remove_seasons
 from penumbral.forecasting.models.interface import Explanation
@@ -22,22 +25,34 @@ from penumbral.forecasting.runs import Positions
 
 TELLING_STEPS = 12  # A trend is worth telling if it moves by a typical error within this many.
 LEAST_CHANGE = 5e-4  # As a share of the series' size. A rule that does less is not told.
+LEAST_MOVE = 0.3  # In typical errors: the same, for a rule that weighs other forecasts.
+# What each subject of the trained rules says, given a cycle's name and a side.
+_REASONS = {
+    "latest": "as the latest values lie {side}",
+    "usual": "as the usual level lies {side}",
+    "trend": "as the trend may run {side}",
+    "season": "as the season may be weaker than it looks",
+    "patterns": "as the series' own past patterns lead {side}",
+    "short": "as earlier {cycles} were {side} at this point",
+    "long": "as earlier {cycles} were {side} at this point",
+    "": "as series like this tend to come in {side}",
+}
 
 
 def explanation_of(batch: Batch, skipped: int) -> Explanation:
     """Explain a batch of one series, whose first ``skipped`` points were not read."""
-    series, made, pooled = batch.series, batch.at_the_end(), batch.setup.pooled
-    blended, unit, n = made.blended, float(series.unit[0]), len(series.raw)
-    evidence, expected = blended.evidence[0], batch.expected(made)[0]
-    level = float(max(blended.level[0], series.floor[0]) * unit)
-    trend, noise = float(blended.trend[0]), made.error_rules.typical_error[0]
+    series, blended, pooled = batch.series, batch.blended, batch.setup.pooled
+    unit, n = float(series.unit[0]), int(series.lengths[0])
+    evidence, trend = blended.evidence[0], float(blended.trend[0])
+    level = float(max(blended.level[0], 0 if series.floored[0] else -np.inf) * unit)
+    errors = np.abs(series.cleaned - blended.fitted)[:n]
+    noise = 1.25 * np.append(0, errors[~np.isnan(errors)])[-ACTIVITY_POINTS:].mean()
     seasons = {
-        each.length: each
-        for each in (*_clear_seasons(batch, made, skipped), *_year(batch, skipped))
+        each.length: each for each in (*_clear_seasons(batch, skipped), *_year(batch, skipped))
     }
     faint = batch.setup.lengths[(evidence >= FULL_EVIDENCE / 2) & (evidence < CLEAR_EVIDENCE)]
     outliers = _one_offs(batch) + skipped
-    latest = series.raw[-RECENT_POINTS:]
+    latest = series.raw[:n][-RECENT_POINTS:]
     many_zeros = np.count_nonzero(latest == 0) > INTERMITTENT * np.count_nonzero(~np.isnan(latest))
     weighted = batch.rules.last.weighted if batch.rules.last else []
     findings = Findings(
@@ -46,46 +61,64 @@ def explanation_of(batch: Batch, skipped: int) -> Explanation:
         level=level,
         trend=trend * unit if TELLING_STEPS * abs(trend) > noise + 1e-9 else 0.0,
         intermittent=bool(many_zeros and 0 in latest[-ACTIVITY_POINTS:]),
-        rule_weight=float(made.error_rules.weight[0]),
+        rule_weight=0.0 if "own past" in batch.setup.left_out else _weight(batch, OWN_PAST),
         pooled_weight=pooled.weight if pooled else 0.0,
-        naive_share=float(1 - np.prod(1 - made.naive_shares[0])),
-        rules=_rules(batch, made, expected),
+        naive_share=_weight(batch, np.isin(SUBJECTS, ("short", "long"))),
+        rules=_rules(batch),
         holidays=tuple(sorted(_holidays(batch, level), key=lambda each: -abs(each.change))),
         outliers=tuple(outliers.tolist()),
-        odd_latest=int(count_odd_latest(batch, made)[0]),
+        odd_latest=int(count_odd_latest(series, blended)[0]),
         drivers_used=tuple(dict.fromkeys(left.variable for left, _ in weighted if left.variable)),
-        split=_split(batch, made, expected),
+        split=_split(batch),
     )
     fitted = batch.rules.past.added_to(blended.fitted[:n] * unit)
     return Explanation(np.concatenate((np.full(skipped, np.nan), fitted)), findings)
 
 
+def _weight(batch: Batch, terms: Flags) -> float:
+    """Return the mean weight of some terms, where they differ from the filters' forecast."""
+    differs = (batch.situation.features[0, :, :TERMS] != 0) & (batch.situation.unit.T > 0)
+    weight = (batch.verdict.weights[0] * differs)[:, terms].sum(axis=1).mean()
+    return 0.0 if "trained" in batch.setup.left_out else float(weight.clip(0, 1))
+
+
 def _one_offs(batch: Batch) -> Positions:
     """Return the points that were set aside, but for those on a day that has a rule."""
-    aside = np.isnan(batch.series.cleaned) & ~np.isnan(batch.series.raw)
+    aside = (np.isnan(batch.series.cleaned) & ~np.isnan(batch.series.raw))[
+        : batch.series.lengths[0]
+    ]
     for left, outputs in batch.rules.last.weighted if batch.rules.last else ():
         if left.rare and left.source != "columns":
             aside &= left.degrees[: len(aside)] @ outputs == 0
     return np.flatnonzero(aside)
 
 
-def _split(batch: Batch, made: Filtered, expected: Floats) -> Split:
-    series, row = batch.series, np.zeros(1, np.int64)
-    level = series.in_units(np.maximum(made.blended.seasonless, series.floor), row)[0]
-    closed = (made.forecasts[-1:] == 0) & (series.floor == 0)
-    seasoned = series.in_units(np.where(closed, 0, made.blended.forecasts[-1:]), row)[0]
-    return Split(level, seasoned - level, batch.rules.future.added_to(expected)[0] - seasoned)
+def _split(batch: Batch) -> Split:
+    series, base = batch.series, batch.situation.base
+    level = series.in_units(batch.blended.seasonless[series.ahead])[0]
+    seasoned = series.in_units(base**2 if series.floored[0] else base)[0]
+    return Split(level, seasoned - level, batch.rules.future.added_to(batch.expected)[0] - seasoned)
 
 
-def _clear_seasons(batch: Batch, made: Filtered, skipped: int) -> Iterator[Season]:
+def _clear_seasons(batch: Batch, skipped: int) -> Iterator[Season]:
     """Yield each season that showed clearly, as it is expected in the next cycle."""
-    series, lengths = batch.series, batch.setup.lengths
-    clear = np.flatnonzero(made.blended.evidence[0] >= CLEAR_EVIDENCE)
+    lengths, clear = (
+        batch.setup.lengths,
+        np.flatnonzero(batch.blended.evidence[0] >= CLEAR_EVIDENCE),
+    )
     if not len(clear):
         return
-    n, multiplicative, one = len(series.raw), bool(made.blended.multiplicative[0]), np.ones(1, bool)
-    fits = Fits.at(series, np.zeros(1, np.int64), series.lengths, one, int(lengths[clear[-1]]))
-    effects = remove_seasons(fits, one, lengths, multiplicative=multiplicative).effects
+    history = replace(
+        batch.ordinary, future=np.zeros((1, lengths[clear[-1]])), fed=0 * batch.ordinary.fed
+    )
+    series, multiplicative = (
+        prepare(history, lengths, batch.ruled_season),
+        bool(batch.blended.multiplicative[0]),
+    )
+    n = int(series.lengths[0])
+    effects = remove_seasons(
+        series, np.ones(1, bool), lengths, multiplicative=multiplicative
+    ).effects
     effects *= 1.0 if multiplicative else series.unit[0]
     for i, m in zip(clear, lengths[clear].tolist(), strict=True):
         yield Season(m, multiplicative, np.roll(effects[i, n : n + m], skipped + n))
@@ -108,16 +141,16 @@ def _year(batch: Batch, skipped: int) -> Iterator[Season]:
         yield Season(DAYS_A_YEAR, rules.shift is not None, effects)
 
 
-def _rules(batch: Batch, made: Filtered, expected: Floats) -> tuple[Rule, ...]:
+def _rules(batch: Batch) -> tuple[Rule, ...]:
     """Return the rules that moved the forecast, most first, then those on what the user knows."""
-    unit, signed = batch.series.unit[0], batch.series.floor[0] < 0
-    rules = []
-    for source, condition, support, changes, effect in _firings(batch, made, expected):
+    unit, signed = batch.series.unit[0], not batch.series.floored[0]
+    rules, expected = [], batch.expected[0]
+    for source, condition, support, changes, effect in _firings(batch):
         weights = np.abs(changes) if changes.any() else np.ones_like(changes)
         usual = float(np.average(expected, weights=weights))
         if effect is None:
             change = float(np.average(changes, weights=weights))
-            share = None if signed or usual <= 0 else change / usual
+            share = None if signed or usual <= change else change / (usual - change)
         else:
             change, share = (effect, None) if signed else (effect * usual, effect)
         asked = source in ("events", "columns") and effect
@@ -127,16 +160,41 @@ def _rules(batch: Batch, made: Filtered, expected: Floats) -> tuple[Rule, ...]:
     return tuple(rule for *_, rule in sorted(rules, key=lambda entry: entry[:2], reverse=True))
 
 
-def _firings(batch: Batch, made: Filtered, expected: Floats) -> Iterator[Firing]:
-    setup, unit = batch.setup, batch.series.unit[0]
+def _firings(batch: Batch) -> Iterator[Firing]:
+    """Yield the series' own rules, the trained ones by subject, and the pooled ones as one."""
+    series, situation, verdict = batch.series, batch.situation, batch.verdict
     if batch.rules.last:
-        yield from batch.rules.last.firings(expected)
-    if setup.pooled:
-        for firing in setup.pooled.firings(made.fits, made.blended.fitted, made.forecasts):
-            yield firing._replace(changes=firing.changes * unit)
-    if (changes := made.error_rules.changes[-1] * (made.forecasts[-1] != 0)).any():
-        condition, cases = made.error_rules.firing(len(batch.series.raw), setup.order)
-        yield Firing("last errors", condition, cases, changes * unit)
+        yield from batch.rules.last.firings(batch.expected[0])
+    trained = series.in_units(batch.outcomes_at(verdict.median, verdict.reaches).forecasts)[0]
+    filtered, one_off = series.in_units(situation.values(np.array([0, 0.5]))[0].T)
+    least = LEAST_MOVE * np.abs(one_off - filtered)
+    reasons = list(_reasons(batch, trained - filtered))
+    if pooled := batch.setup.pooled:
+        words = "as this table's series have come in {side} after a past like this"
+        reasons.append(("pooled", words, pooled.series, batch.expected[0] - trained))
+    for source, words, support, changes in reasons:
+        for side, own in (("higher", np.maximum(changes, 0)), ("lower", np.minimum(changes, 0))):
+            if (np.abs(own) > least).any():
+                yield Firing(source, words.replace("{side}", side), support, own)
+
+
+def _reasons(batch: Batch, changes: Floats) -> Iterator[tuple[Source, str, int, Floats]]:
+    """Share out each step's change among the subjects whose forecasts lie, and pull, that way."""
+    terms, weights = batch.situation.features[0, :, :TERMS], batch.verdict.weights[0]
+    pulls = np.maximum(terms * np.sign(changes)[:, np.newaxis], 0) * np.maximum(weights, 0)
+    by_subject = np.array([pulls[:, np.array(SUBJECTS) == each].sum(axis=1) for each in _REASONS])
+    by_subject[-1] = by_subject.sum(axis=0) == 0
+    # Many terms say nearly the same. A subject that leads by far takes nearly all.
+    by_subject = ratio(by_subject, by_subject.max(axis=0)) ** 4
+    seasons = dict(zip(("short", "long"), batch.setup.lengths.tolist(), strict=False))
+    points = int(batch.histories.known_counts()[0])
+    for (subject, words), shares in zip(
+        _REASONS.items(), by_subject / by_subject.sum(0), strict=True
+    ):
+        if m := seasons.get(subject):
+            span = batch.histories.frequency.season_span(m)
+            words = words.replace("{cycles}", f"{span}s" if span else f"cycles of {m}")
+        yield "own past" if subject == "patterns" else "trained", words, points, changes * shares
 
 
 def _holidays(batch: Batch, level: float) -> Iterator[HolidayEffect]:

@@ -22,11 +22,11 @@ class Season:
 class Rule:
     """A fuzzy rule that has weight, and what it does to the forecast.
 
-    ``source`` is "calendar", "holidays", "events", "columns", "pooled" or "last errors".
+    ``source`` is "calendar", "holidays", "events", "columns", "trained", "own past" or "pooled".
     ``change`` is its effect on a step, in the series' units, and ``share`` the same against the
     value otherwise expected; None for a series with negative values. ``support`` counts the points
-    that it was learned from, or for a pooled rule the series. ``moved`` is what it adds to all
-    steps of this forecast together.
+    that it was learned from or read, or for a pooled rule the series. ``moved`` is what it adds
+    to all steps of this forecast together.
 
     >>> print(Rule("columns", "when temperature is hot", 40.0, 0.18, 31, 52.0))
     When temperature is hot, values are 18% higher (31 cases).
@@ -76,8 +76,8 @@ class Findings:
     ``trend`` is the change a step at the series' end. ``outliers`` are the positions set aside.
     ``odd_latest`` counts the latest points that lie far outside what their past predicted.
     ``rules`` start with those that moved the forecast most. ``rule_weight`` is the weight that the
-    rules on the last errors earned, and ``pooled_weight`` that of the rules from all series.
-    ``naive_share`` is how far the forecast repeats the last cycle, because that lately did better.
+    rules on the series' own past got, and ``pooled_weight`` that of the rules from all series.
+    ``naive_share`` is how far the forecast repeats the last cycles as they were.
     ``drivers_used`` names the events and other columns whose rules earned weight.
     """
 

@@ -13,28 +13,27 @@ from penumbral.blas import one_blas_thread
 from penumbral.calendars.frequency import Frequency
 from penumbral.forecasting.checks import check_count
 from penumbral.forecasting.models.auto.explain import explanation_of
-from penumbral.forecasting.models.auto.held_out import count_odd_latest, held_out_spread
+from penumbral.forecasting.models.auto.latest import count_odd_latest
+from penumbral.forecasting.models.auto.own_past.situation import MOST_ORDER, STEP_SETS, cycles_of
 from penumbral.forecasting.models.auto.pipeline import Batch, Setup
 from penumbral.forecasting.models.auto.preparation import recent
 from penumbral.forecasting.models.auto.rules.base import Source
 from penumbral.forecasting.models.auto.rules.effects import check_holidays
-from penumbral.forecasting.models.auto.rules.pooled import LEAST_SERIES, PooledRules, learn_pooled
-from penumbral.forecasting.models.auto.rules.pooled_examples import (
+from penumbral.forecasting.models.auto.rules.pooled import (
+    LEAST_SERIES,
     Examples,
-    examples_of,
+    PooledRules,
+    learn_pooled,
     past_origins,
-    pooled_seasons,
 )
 from penumbral.forecasting.models.histories import Histories, batches
-from penumbral.forecasting.models.interface import Explanation, Forecasts, Model
-from penumbral.forecasting.runs import Runs
+from penumbral.forecasting.models.interface import LAST_ERRORS, Explanation, Forecasts, Model
+from penumbral.forecasting.runs import Positions, Runs
 from penumbral.parallel import Progress, core_count, run_chunks
 
-ORDER = 3  # The last errors that a rule looks at, unless given.
-PARTITIONS = 5  # The sets that cover those errors, unless given.
 # Points in one batch: enough to pay for its calls, and so few that Ctrl-C is heard.
 LEAST_BATCH, MOST_BATCH = 5_000, 40_000
-STEP_POINTS = 4  # A step ahead, forecast from many origins, takes the room of so many points.
+STEP_POINTS = 12  # A step ahead, with its terms and states, takes the room of so many points.
 
 Part = TypeVar("Part")
 
@@ -50,7 +49,7 @@ class Auto(Model):
     name: str = "auto"
     pooled_rules: PooledRules | None = field(default=None, compare=False, repr=False)
     left_out: tuple[Source, ...] = ()
-    """Of "calendar", "pooled" and "last errors": to measure what each is worth."""
+    """Of "calendar", "trained", "own past" and "pooled": to measure what each is worth."""
     learns_across_series: ClassVar[bool] = True
 
     @property
@@ -68,47 +67,36 @@ class Auto(Model):
         """The options, checked."""
         given = self.season_length or ()
         lengths = {check_count("season_length", m, 1, limits.SEASON) for m in given} - {1}
-        order = check_count("order", ORDER if self.order is None else self.order, 1, limits.ORDER)
-        sets = PARTITIONS if self.partitions is None else self.partitions
+        order = (
+            MOST_ORDER if self.order is None else check_count("order", self.order, 1, limits.ORDER)
+        )
+        sets = STEP_SETS if self.partitions is None else self.partitions
         sets = check_count("partitions", sets, 2, limits.AUTO_PARTITIONS)
-        seasons = np.array(sorted(lengths), np.int64)
-        order *= self._uses("last errors")
-        return Setup(seasons, self._uses("calendar"), order, sets, self.pooled_rules)
-
-    def _uses(self, source: Source) -> bool:
-        return self.rules and source not in self.left_out
+        left_out = self.left_out if self.rules else ("calendar", "trained", "pooled")
+        return Setup(np.array(sorted(lengths), np.int64), order, sets, left_out, self.pooled_rules)
 
     def on_calendar(self, frequency: Frequency) -> Self:
         return replace(self, season_length=self.season_length or frequency.season_lengths or None)
 
     @one_blas_thread()
     def fit(self, table: Histories) -> Self:
-        if not self._uses("pooled") or len(table) < LEAST_SERIES:
+        if "pooled" in self.setup.left_out or len(table) < LEAST_SERIES:
             return replace(self, pooled_rules=None) if self.pooled_rules else self
         check_holidays(table)
         table = _in_own_order(recent(table, self.setup.lengths)[1])
-        seasons = pooled_seasons(self.setup.lengths)
+        if len(table) < LEAST_SERIES:
+            return replace(self, pooled_rules=None)
+        rows, backs = past_origins(table.lengths, table.h, cycles_of(self.setup.lengths)[0])
+        tried, rows, counts = np.unique(rows, return_inverse=True, return_counts=True)
+        table = table[tried]
 
-        def examples(rows: slice) -> Examples | None:
-            lengths = table.lengths[rows]
-            series, origins, refit = past_origins(lengths, table.h, seasons[0], len(table))
-            if not len(origins):
-                return None
-            batch = Batch.of(table[rows], self.setup)
-            made = batch.filtered(series, origins, refit, table.h)
-            return examples_of(
-                batch.series,
-                series,
-                rows.start,
-                made.fits,
-                made.blended.fitted,
-                made.forecasts,
-                seasons,
-            )
+        def examples(part: slice) -> Examples:
+            own = slice(*rows.searchsorted([part.start, part.stop]))
+            batch = Batch.of(table[part], self.setup)
+            return batch.examples(rows[own] - part.start, backs[own], part.start)
 
-        parts = [part for part in _in_batches(table, examples, None) if part]
-        learned = learn_pooled(parts, seasons, table.h) if parts else None
-        return replace(self, pooled_rules=learned)
+        parts = _in_batches(table, examples, None, counts)
+        return replace(self, pooled_rules=learn_pooled(parts, table.h) if parts else None)
 
     @one_blas_thread()
     def predict(
@@ -142,20 +130,20 @@ def _in_own_order(table: Histories) -> Histories:
 
 
 def _in_batches(
-    histories: Histories, work: Callable[[slice], Part], progress: Progress | None
+    histories: Histories,
+    work: Callable[[slice], Part],
+    progress: Progress | None,
+    times: Positions | int = 1,
 ) -> list[Part]:
-    sizes = histories.lengths + STEP_POINTS * histories.h
+    sizes = (histories.lengths + STEP_POINTS * histories.h) * times
     share = int(sizes.sum() + sizes.max(initial=0)) // core_count()
     parts = list(batches(sizes, min(max(share, LEAST_BATCH), MOST_BATCH)))
     return run_chunks(lambda part, _: work(parts[part]), len(parts), 1, progress)
 
 
 def _forecasts(batch: Batch, intervals: bool) -> Forecasts:
-    made, filtered = Forecasts.blank(batch.histories, intervals=False), batch.at_the_end()
-    expected = batch.expected(filtered)
-    made.mean[:] = batch.rules.future.added_to(expected)
+    mean = batch.rules.future.added_to(batch.expected)
     if not intervals:
-        return made
-    doubt = batch.rules.doubt.added_to(expected)
-    spread = held_out_spread(batch, filtered.blended.evidence, made.mean, doubt)
-    return replace(made, spread=spread, odd_latest=count_odd_latest(batch, filtered))
+        return replace(Forecasts.blank(batch.histories, intervals=False), mean=mean)
+    odd = count_odd_latest(batch.series, batch.blended)
+    return Forecasts(mean, batch.spread(), odd, batch.last_errors(LAST_ERRORS))

@@ -1,91 +1,166 @@
 """The steps of the model in their order, on a batch of series."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from penumbral.arrays import Floats
 from penumbral.calendars.units import Flags
+from penumbral.forecasting.intervals.spread import Spread
 from penumbral.forecasting.models.auto.blend import Blend, blend
-from penumbral.forecasting.models.auto.fits import Fits
-from penumbral.forecasting.models.auto.last_cycle import keep_closed, mix_in_naive
+from penumbral.forecasting.models.auto.outcomes import Outcomes
+from penumbral.forecasting.models.auto.own_past.situation import (
+    SUBJECTS,
+    TERMS,
+    Singles,
+    Situation,
+    describe,
+)
 from penumbral.forecasting.models.auto.preparation import PreparedSeries, prepare
+from penumbral.forecasting.models.auto.rules.base import Source
 from penumbral.forecasting.models.auto.rules.calendar import DAYS_A_YEAR
 from penumbral.forecasting.models.auto.rules.effects import BatchRules, has_days, learn_effects
-from penumbral.forecasting.models.auto.rules.last_errors import ErrorRules, learn_from_errors
-from penumbral.forecasting.models.auto.rules.pooled import PooledRules
+from penumbral.forecasting.models.auto.rules.pooled import (
+    Examples,
+    PooledRules,
+    evenly,
+    past_steps,
+)
+from penumbral.forecasting.models.auto.rules.trained import MOST_SCORE, Verdict, blurred, judge
 from penumbral.forecasting.models.histories import Histories, Positions
+
+OWN_PAST = np.array(SUBJECTS) == "patterns"
 
 
 class Setup(NamedTuple):
     """What is the same for every series."""
 
     lengths: Positions  # Season lengths, rising.
-    calendar: bool  # Whether rules on the calendar are tried unasked.
-    order: int  # Of the rules on the last errors, as are the sets. 0 switches them off.
-    sets: int
+    order: int  # The highest of the rules on a series' own past.
+    sets: int  # On the step ahead, for those rules.
+    left_out: tuple[Source, ...]
     pooled: PooledRules | None
-
-
-class Filtered(NamedTuple):
-    """What the filters, and the rules on their last errors, make of some fits."""
-
-    fits: Fits
-    blended: Blend
-    naive_shares: Floats
-    error_rules: ErrorRules
-    forecasts: Floats  # A row for each origin, in the prepared series' unit.
 
 
 @dataclass(frozen=True, eq=False)
 class Batch:
-    """Series that are ready for the filters, with the effects that were taken out of them."""
+    """Series with the effects that were taken out of them, and what the model makes of the rest."""
 
     histories: Histories
     setup: Setup
     rules: BatchRules
-    series: PreparedSeries
+    ordinary: Histories
+    """The histories without those effects."""
+    ruled_season: Positions
+    whole: Flags
+    """Whether each series holds whole numbers alone."""
 
     @classmethod
     def of(cls, histories: Histories, setup: Setup) -> "Batch":
-        """Learn each history's own rules, take out their effects, and prepare what is left."""
+        """Learn each history's own rules on the calendar and what is known, and take them out."""
         histories = histories.packed()
         # With the seasons switched off, so are the calendar's patterns.
-        unasked = setup.calendar and len(setup.lengths) > 0 and has_days(histories)
-        rules = learn_effects(histories, setup.lengths, unasked=unasked)
-        ordinary = rules.past.taken_from(histories.values)
-        series = prepare(ordinary, histories.offsets, setup.lengths, histories.signed)
+        unasked = (
+            "calendar" not in setup.left_out and len(setup.lengths) > 0 and has_days(histories)
+        )
+        rules, values = learn_effects(histories, setup.lengths, unasked=unasked), histories.values
+        ordinary = (
+            replace(histories, values=rules.past.taken_from(values)) if rules.last else histories
+        )
         # Rules on the time of year that earned weight take that season's place.
         ruled = DAYS_A_YEAR * (rules.yearly & (histories.frequency.days_a_step == 1))
-        return cls(histories, setup, rules, replace(series, ruled_season=ruled))
+        whole = ~np.logical_or.reduceat(values > np.floor(values), histories.starts)
+        return cls(histories, setup, rules, ordinary, ruled, whole)
 
-    def filtered(self, rows: Positions, origins: Positions, refit: Flags, h: int) -> Filtered:
-        """Forecast series ``rows[k]`` from ``origins[k]``, with a new fit wherever ``refit``."""
-        fits, setup = Fits.at(self.series, rows, origins, refit, h), self.setup
-        blended = blend(fits, setup.lengths)
-        shares = mix_in_naive(fits, blended, setup.lengths)
-        learned = learn_from_errors(fits, blended, setup.order, setup.sets)
-        forecasts = np.maximum(blended.forecasts + learned.changes, fits.at_origins(fits.floor))
-        keep_closed(fits, forecasts, blended.evidence, setup.lengths)
-        return Filtered(fits, blended, shares, learned, forecasts)
+    @cached_property
+    def series(self) -> PreparedSeries:
+        return prepare(self.ordinary, self.setup.lengths, self.ruled_season)
 
-    def at_the_end(self) -> Filtered:
-        """Forecast each series from its end. Its last ``fed`` points only move its state on."""
-        ends, fed = self.series.lengths, self.histories.fed
-        origins = np.column_stack([ends - fed, ends])
-        rows, later = np.nonzero(np.column_stack([(fed > 0) & (fed < ends), ends > 0]))
-        return self.filtered(
-            rows, origins[rows, later], np.diff(rows, prepend=-1) > 0, self.histories.h
+    @cached_property
+    def blended(self) -> Blend:
+        return blend(self.series, self.setup.lengths)
+
+    @cached_property
+    def situation(self) -> Situation:
+        steps = np.ones((len(self.whole), 1), np.int64) + np.arange(self.histories.h)
+        return self._described(self.series, self.blended, self.whole, steps)
+
+    @cached_property
+    def verdict(self) -> Verdict:
+        return self._judged(self.situation)
+
+    @cached_property
+    def outcomes(self) -> Outcomes:
+        """The distribution of each step, before the effects of its series' own rules."""
+        median, reaches = self.verdict.median, self.verdict.reaches
+        if pooled := self.setup.pooled:
+            median, reaches = (
+                median + pooled.changes(self.situation.features),
+                reaches * pooled.width,
+            )
+        return self.outcomes_at(median, reaches)
+
+    def outcomes_at(self, median: Singles, reaches: Singles) -> Outcomes:
+        scores = (median[..., np.newaxis] + reaches).clip(-MOST_SCORE, MOST_SCORE)
+        rates = self.verdict.rates(self.situation)
+        if "trained" in self.setup.left_out and not self.setup.pooled:
+            rates = self.situation.base**2
+        return Outcomes.of(self.series, self.situation.values(scores), rates)
+
+    @cached_property
+    def expected(self) -> Floats:
+        """The forecasts in the series' units, before the effects of their own rules."""
+        return self.series.in_units(self.outcomes.forecasts)
+
+    def spread(self) -> Spread:
+        """Return the distributions around the forecasts, with the effects and the doubt in them."""
+        doubt = self.rules.doubt.added_to(self.expected)
+        units = self.series.unit[:, np.newaxis] * self.rules.future.factors
+        shared, fading = self.verdict.correlation
+        if pooled := self.setup.pooled:
+            shared = np.minimum(shared * pooled.coherence**0.5, 1)
+        spread = self.outcomes.spread(units, doubt, shared, fading)
+        least = self.outcomes.least_demand * self.series.unit
+        floor = np.where(self.series.floored, 0.0, -np.inf)
+        return Spread(
+            *spread, floor, self.whole.astype(float), np.where(self.whole, np.rint(least), least)
         )
 
-    def pooled(self, made: Filtered) -> Floats:
-        """Return the forecasts from each origin, as the pooled rules correct them."""
-        if not (rules := self.setup.pooled):
-            return made.forecasts
-        return made.forecasts + rules.changes(made.fits, made.blended.fitted, made.forecasts)
+    def last_errors(self, count: int) -> Floats:
+        """Return the filters' one-step errors at each series' last points, in its units."""
+        series, points = self.series, self.histories.stops[:, np.newaxis] + np.arange(-count, 0)
+        errors = series.last(series.cleaned - self.blended.fitted, count)
+        return (
+            errors * series.unit[:, np.newaxis] * self.rules.past.factors.take(points, mode="clip")
+        )
 
-    def expected(self, made: Filtered) -> Floats:
-        """Return each series' last forecast in its units, before the effects of its own rules."""
-        last = self.pooled(made)[made.fits.firsts[1:] - 1]
-        return self.series.in_units(last, np.arange(len(last)))
+    def examples(self, rows: Positions, backs: Positions, first_row: int) -> Examples:
+        """Forecast series ``rows[k]`` from ``backs[k]`` points before its end, and compare."""
+        h, ends = self.histories.h, self.ordinary.stops[rows]
+        earlier = self.ordinary.cut(rows, ends - backs, h)
+        series = prepare(earlier, self.setup.lengths, self.ruled_season[rows])
+        steps, whole = past_steps(first_row + rows, backs, h), self.whole[rows]
+        situation = self._described(series, blend(series, self.setup.lengths), whole, steps)
+        verdict, points = self._judged(situation), (ends - backs)[:, np.newaxis] + steps - 1
+        actual = np.where(
+            points < ends[:, np.newaxis], earlier.values.take(points, mode="clip"), np.nan
+        )
+        draws = evenly((first_row + rows + backs)[:, np.newaxis] * h + steps)
+        actual = np.where(whole[:, np.newaxis], blurred(actual, draws), actual)
+        misses = situation.scores(actual / series.unit[:, np.newaxis]) - verdict.median
+        return Examples.of(situation.features, misses, verdict, steps, first_row + rows, backs)
+
+    def _described(
+        self, series: PreparedSeries, blended: Blend, whole: Flags, steps: Positions
+    ) -> Situation:
+        lengths, order, sets, *_ = self.setup
+        return describe(series, blended, whole, steps, lengths, order, sets)
+
+    def _judged(self, situation: Situation) -> Verdict:
+        verdict, left_out = judge(situation.features), self.setup.left_out
+        if "own past" in left_out:
+            parts = verdict.weights * situation.features[..., :TERMS]
+            verdict = verdict._replace(median=verdict.median - parts[..., OWN_PAST].sum(axis=-1))
+        return verdict._replace(median=0 * verdict.median) if "trained" in left_out else verdict

@@ -1,5 +1,6 @@
 """Bring series to the form that the filters take: recent, near 1 in size, and without outliers."""
 
+import math
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -8,6 +9,7 @@ from penumbral.arrays import Floats
 from penumbral.calendars.units import Flags
 from penumbral.forecasting.models.auto.outliers import without_outliers
 from penumbral.forecasting.models.histories import Histories, Positions
+from penumbral.kernels import kernel
 
 # The filters forget a point's error by a factor e in 300 steps, so older points have no effect.
 HISTORY_POINTS = 20_000
@@ -22,27 +24,41 @@ NOTHING = 1e-9  # A forecast below this share of its series' size is 0.
 
 @dataclass(frozen=True, eq=False)
 class PreparedSeries:
-    """Series i is ``raw[offsets[i]:offsets[i + 1]]``, divided by ``unit[i]``."""
+    """Series i lies from ``offsets[i]``, divided by ``unit[i]``. A gap for each step follows it."""
 
     raw: Floats
     cleaned: Floats
     """The same, with each outlier a gap."""
     offsets: Positions
+    lengths: Positions
+    known: Positions
+    """How many of its points the filters are fitted to. The rest only move their state on."""
+    h: int
     unit: Floats
-    floor: Floats
-    """0 for a series that was never negative, else minus infinity."""
+    floored: Flags
+    """Whether it is never negative."""
     latest: Floats
     """The last value, in the series' own units."""
     ruled_season: Positions
     """The length of a season that rules have taken out already; 0 for none."""
 
-    @property
-    def lengths(self) -> Positions:
-        return self.offsets[1:] - self.offsets[:-1]
+    def __len__(self) -> int:
+        return len(self.lengths)
 
-    def in_units(self, forecasts: Floats, rows: Positions) -> Floats:
-        """Return forecasts of these series in their own units, without the dust of rounding."""
-        unit, latest = self.unit[rows, np.newaxis], self.latest[rows, np.newaxis]
+    @property
+    def ahead(self) -> Positions:
+        """For each series, the places of its steps."""
+        return self.offsets[1:, np.newaxis] + np.arange(-self.h, 0)
+
+    def last(self, values: Floats, count: int) -> Floats:
+        """Return each series' last points among ``values``, with NaN before its start."""
+        lags = np.arange(count, 0, -1)
+        found = values.take(self.offsets[1:, np.newaxis] - self.h - lags, mode="clip")
+        return np.where(lags > self.lengths[:, np.newaxis], np.nan, found)
+
+    def in_units(self, forecasts: Floats) -> Floats:
+        """Return a row of forecasts for each series in its units, without the dust of rounding."""
+        unit, latest = self.unit[:, np.newaxis], self.latest[:, np.newaxis]
         values = forecasts * unit
         places = DIGITS - 1 - np.floor(np.log10(unit))
         decimal = 10.0 ** np.minimum(places, 22)  # Higher powers of ten are not exact.
@@ -63,27 +79,41 @@ def recent(histories: Histories, lengths: Positions) -> tuple[Positions, Histori
     return rows, replace(histories[rows], starts=known[known.searchsorted(oldest)])
 
 
-def prepare(
-    values: Floats, offsets: Positions, lengths: Positions, signed: Flags
-) -> PreparedSeries:
-    """Prepare series that each have a value. ``lengths`` are those of the seasons to test.
-
-    A ``signed`` series may turn negative, even if it never has.
-    """
-    starts, sizes = offsets[:-1], np.diff(offsets)
-    floor = np.where(signed | (np.fmin.reduceat(values, starts) < 0), -np.inf, 0.0)
-    known = np.flatnonzero(~np.isnan(values))
-    latest = values[known[known.searchsorted(offsets[1:]) - 1]]
+def prepare(histories: Histories, lengths: Positions, ruled_season: Positions) -> PreparedSeries:
+    """Prepare histories that each have a value. ``lengths`` are those of the seasons to test."""
+    sizes, h = histories.lengths, histories.h
+    offsets = np.zeros(len(sizes) + 1, np.int64)
+    np.cumsum(sizes + h, out=offsets[1:])
+    raw, (unit, latest) = np.full(offsets[-1], np.nan), np.empty((2, len(sizes)))
+    floored = ~histories.signed
+    _lay_out(histories.values, histories.starts, sizes, offsets, raw, floored, unit, latest)
+    cleaned = without_outliers(raw, offsets, sizes, unit, floored, lengths)
     # An outlier can swell the first unit, so the cleaned series gives the final one.
-    rough = _mean_sizes(values, offsets)
-    kept = ~np.isnan(without_outliers(values / rough.repeat(sizes), offsets, lengths, floor))
-    unit = _mean_sizes(np.where(kept, values, np.nan), offsets)
-    raw = values / unit.repeat(sizes)
-    return PreparedSeries(raw, np.where(kept, raw, np.nan), offsets, unit, floor, latest, 0 * sizes)
+    _lay_out(cleaned, offsets, sizes, offsets, cleaned, floored, unit, np.empty_like(unit))
+    units = unit.repeat(sizes + h)
+    known = np.where(histories.fed < sizes, sizes - histories.fed, sizes)
+    return PreparedSeries(
+        raw / units, cleaned / units, offsets, sizes, known, h, unit, floored, latest, ruled_season
+    )
 
 
-def _mean_sizes(values: Floats, offsets: Positions) -> Floats:
-    """Return each series' mean absolute value, or 1 where that is 0."""
-    counts = np.add.reduceat(~np.isnan(values), offsets[:-1], dtype=np.int64)
-    sizes = np.add.reduceat(np.fmax(np.abs(values), 0), offsets[:-1]) / np.maximum(counts, 1)
-    return np.where(sizes > 0, sizes, 1.0)
+@kernel
+def _lay_out(
+    values: Floats,
+    starts: Positions,
+    sizes: Positions,
+    offsets: Positions,
+    laid: Floats,
+    floored: Flags,
+    unit: Floats,
+    latest: Floats,
+) -> None:
+    """Copy each series to its offset, and note its sign, its mean size and its last value."""
+    for i in range(len(sizes)):
+        total = count = 0.0
+        for t in range(sizes[i]):
+            laid[offsets[i] + t] = value = values[starts[i] + t]
+            if not math.isnan(value):
+                total, count, latest[i] = total + abs(value), count + 1, value
+                floored[i] &= value >= 0
+        unit[i] = total / count if total > 0 else 1.0

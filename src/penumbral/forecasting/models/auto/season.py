@@ -17,7 +17,7 @@ from penumbral.forecasting.models.auto.averages import (
     running_totals,
     triangular_mean,
 )
-from penumbral.forecasting.models.auto.fits import Fits
+from penumbral.forecasting.models.auto.preparation import PreparedSeries
 from penumbral.forecasting.models.histories import Positions
 from penumbral.kernels import kernel
 
@@ -34,32 +34,37 @@ CLOSED = 0.1  # Below this factor, as on a closing day, a value says nothing abo
 
 
 class Adjustment(NamedTuple):
-    """The values of some fits without their seasons, and what was taken out."""
+    """The values of some series without their seasons, and what was taken out."""
 
     adjusted: Floats
     combined: Floats  # The factor, or the amount, that all seasons give each point.
     effects: Floats  # A row for each season: shares or amounts.
-    evidence: Floats  # A t statistic for each fit and season.
+    evidence: Floats  # A t statistic for each series and season.
 
 
 def remove_seasons(
-    fits: Fits, chosen: Flags, lengths: Positions, *, multiplicative: bool
+    series: PreparedSeries, chosen: Flags, lengths: Positions, *, multiplicative: bool
 ) -> Adjustment:
-    """Learn each season of the chosen fits, shortest first, and extend it over their steps."""
-    adjusted, combined = fits.values, np.full(len(fits.values), float(multiplicative))
-    effects, evidence = np.zeros((len(lengths), len(adjusted))), np.zeros((len(fits), len(lengths)))
+    """Learn each season of the chosen series, shortest first, and extend it over their steps."""
+    adjusted, combined = series.cleaned, np.full(len(series.cleaned), float(multiplicative))
+    effects, evidence = (
+        np.zeros((len(lengths), len(adjusted))),
+        np.zeros((len(series), len(lengths))),
+    )
     # Weekends would look like a drift in a daily pattern. So a season that lies within a longer
     # one is held steady at first, and drifts in a second round.
     for again in (False, True):
         for i, m in enumerate(lengths.tolist()):
             around = [longer for longer in lengths[i + 1 :].tolist() if longer % m == 0]
-            nested = fits.known >= 2 * min(around, default=math.inf)
-            wanted = chosen & (fits.known >= 2 * m) & (fits.ruled_season != m)
-            rows = np.flatnonzero(wanted & (nested | (not again)))
+            if again and not around:
+                continue
+            nested = series.known >= 2 * min(around, default=math.inf)
+            wanted = chosen & (series.known >= 2 * m) & (series.ruled_season != m)
+            rows = (wanted & (nested | (not again))).nonzero()[0]
             if not len(rows):
                 continue
             found, statistics = estimate_season(
-                adjusted, fits, rows, m, multiplicative, again | ~nested
+                adjusted, series, rows, m, multiplicative, again | ~nested
             )
             evidence[:, i] = np.maximum(evidence[:, i], statistics)
             if multiplicative:
@@ -75,12 +80,17 @@ def remove_seasons(
 
 
 def estimate_season(
-    values: Floats, fits: Fits, rows: Positions, m: int, multiplicative: bool, may_drift: Flags
+    values: Floats,
+    series: PreparedSeries,
+    rows: Positions,
+    m: int,
+    multiplicative: bool,
+    may_drift: Flags,
 ) -> tuple[Floats, Floats]:
-    """Return one season's effect at each point of some fits, and each fit's evidence for it."""
+    """Return one season's effect at each point of some series, and each series' evidence for it."""
     departures, weights, effects = np.zeros((3, len(values)))
-    evidence, room = np.zeros(len(fits)), np.empty((8, int(fits.known.max()) + m + 1))
-    offsets, known = fits.offsets, fits.known
+    evidence, room = np.zeros(len(series)), np.empty((8, int(series.known.max()) + m + 1))
+    offsets, known = series.offsets, series.known
     _departures(values, offsets, known, rows, m, multiplicative, departures, weights, *room[:3])
     _effects(departures, weights, offsets, known, rows, m, may_drift, effects, evidence, *room)
     return effects, evidence
@@ -203,7 +213,7 @@ def _effects(
     counts: Floats,
     weights: Floats,
 ) -> None:
-    """Write the effect at each point, repeating the next cycle, and each fit's evidence."""
+    """Write the effect at each point, repeating the next cycle, and each series' evidence."""
     for i in rows:
         first, n = offsets[i], known[i]
         running_totals(departures[first:], n, sums, counts)

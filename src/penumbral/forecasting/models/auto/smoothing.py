@@ -8,12 +8,12 @@ once, and a step of the whole bank is one vectorised loop with no optimiser.
 import math
 from functools import cache
 from itertools import product
-from typing import NamedTuple
 
 import numpy as np
 
 from penumbral.arrays import Floats
-from penumbral.forecasting.models.auto.fits import Fits
+from penumbral.calendars.units import Flags
+from penumbral.forecasting.models.auto.preparation import PreparedSeries
 from penumbral.forecasting.models.histories import Positions
 from penumbral.kernels import kernel
 
@@ -47,40 +47,18 @@ THETA_POINTS = 1000  # The latest points that give the long-run slope.
 _LEVEL, _SLOPE, _SWING, _DRIFT, _SQUARES, _LOG_VARIANCE = (COUNT * block for block in range(6))
 
 
-class Smoothed(NamedTuple):
-    """What the filters make of some fits. The other fits have NaN."""
+def smooth(ways: Floats, series: PreparedSeries, used: Flags, fades: Floats) -> Floats:
+    """Replace values by their one-step forecasts, and the steps after them by their forecasts.
 
-    forecasts: Floats  # A row for each origin.
-    fitted: Floats  # The one-step forecast of each point.
-    level: Floats  # At each fit's last origin, as is the trend.
-    trend: Floats
-
-
-def smooth(values: Floats, fits: Fits, rows: Positions, fade: float) -> Smoothed:
-    """Weigh the filters on what each of these fits knows, then forecast from its origins.
-
-    ``fade`` is the share of a doubtful drift that is lost at each step.
+    ``ways`` has a row for each form of all series, and ``used`` says which to follow. ``fades`` is
+    the share of a doubtful drift that each form loses in a step. Return the last level and trend.
     """
-    made = Smoothed(
-        np.full((len(fits.origins), fits.h), np.nan),
-        np.full(len(values), np.nan),
-        *np.full((2, len(fits)), np.nan),
-    )
+    ends = np.full((2, *used.shape), np.nan)
     room = np.empty(6 * COUNT), np.zeros(COUNT), np.empty(2 * COUNT)
-    each = np.empty((int(fits.spans.max()) - fits.h, COUNT))
-    _smooth(
-        values,
-        fits.offsets,
-        fits.origins,
-        fits.firsts,
-        rows,
-        fade,
-        filter_gains(),
-        *made,
-        *room,
-        each,
-    )
-    return made
+    each = np.empty((int(series.lengths.max()), COUNT))
+    layout = series.offsets, series.known, series.lengths
+    _smooth(ways, *layout, used, fades, filter_gains(), ends, *room, each)
+    return ends
 
 
 @cache
@@ -222,17 +200,14 @@ def _weighted(each: Floats, t: int, weights: Floats) -> float:
 
 @kernel
 def _smooth(
-    values: Floats,
+    ways: Floats,
     offsets: Positions,
-    origins: Positions,
-    firsts: Positions,
-    rows: Positions,
-    fade: float,
+    known: Positions,
+    lengths: Positions,
+    used: Flags,
+    fades: Floats,
     gains: Floats,
-    forecasts: Floats,
-    fitted: Floats,
-    level: Floats,
-    trend: Floats,
+    ends: Floats,
     state: Floats,
     weights: Floats,
     work: Floats,
@@ -240,9 +215,10 @@ def _smooth(
 ) -> None:
     # A literal would have _advance compiled twice.
     none: int = np.int64(0)  # type: ignore[assignment]
-    for i in rows:
-        own, stop = values[offsets[i] :], origins[firsts[i]]
-        seen = _advance(own, none, stop, none, state, gains, each)
+    for job in range(used.size):
+        way, i = divmod(job, len(known))
+        own, stop, n = ways[way, offsets[i] : offsets[i + 1]], known[i], lengths[i]
+        seen = _advance(own, none, stop * used[way, i], none, state, gains, each)
         if seen == 0:
             continue
         theta, doubt = _weigh(state, seen, weights, work)
@@ -251,9 +227,8 @@ def _smooth(
         whole = _line_slope(own, start, stop)
         agreed = (whole + _line_slope(own, start + 2 * (stop - start) // 3, stop)) / 2
         drift = theta * THETA_SLOPE * min(max(agreed, min(whole, 0.0)), max(whole, 0.0))
-        for k in range(firsts[i], firsts[i + 1]):
-            seen, stop = _advance(own, stop, origins[k], seen, state, gains, each), origins[k]
-            damping = 1 - fade * doubt
-            level[i], trend[i] = _project(state, weights, drift, damping, work, forecasts[k])
-        for t in range(stop):
-            fitted[offsets[i] + t] = drift + _weighted(each, t, weights)
+        _advance(own, stop, n, seen, state, gains, each)
+        damping = 1 - fades[way] * doubt
+        ends[0, way, i], ends[1, way, i] = _project(state, weights, drift, damping, work, own[n:])
+        for t in range(n):
+            own[t] = drift + _weighted(each, t, weights)

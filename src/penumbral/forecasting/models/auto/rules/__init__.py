@@ -1,1 +1,1 @@
-"""The fuzzy rule base: left sides from the calendar, the user, other series and the last errors."""
+"""The fuzzy rules: trained beforehand, pooled over a table, and on the calendar."""

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from penumbral.arrays import Floats
 
-Source = Literal["calendar", "holidays", "events", "columns", "pooled", "last errors"]
+Source = Literal["calendar", "holidays", "events", "columns", "trained", "own past", "pooled"]
 
 
 @dataclass(frozen=True, eq=False)

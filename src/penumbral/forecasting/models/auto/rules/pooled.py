@@ -1,182 +1,192 @@
-"""Rules that learn from all series of a table how the filters' forecasts tend to miss.
+"""The trained rules' update on one table: how their forecasts of its series have tended to miss.
 
-One rule always holds. Each state of a series adds a rule for "low" and one for "high". A right
-side is linear in the terms of ``pooled_terms``, and all are fitted by least absolute error.
+Two rules, for the first and for the later steps, have right sides that are linear in the same
+terms. They are fitted by least absolute error, and two factors correct the ranges.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from penumbral.arrays import Floats
 from penumbral.calendars.units import Flags
-from penumbral.forecasting.models.auto.fits import Fits
-from penumbral.forecasting.models.auto.rules.base import Firing
-from penumbral.forecasting.models.auto.rules.pooled_examples import Examples
-from penumbral.forecasting.models.auto.rules.pooled_terms import (
-    conditions,
-    situation,
-    steadied,
-)
-from penumbral.parallel import run_chunks
+from penumbral.forecasting.intervals.spread import SCORES, SHARES
+from penumbral.forecasting.models.auto.own_past.situation import STEP, TERMS, Singles
+from penumbral.forecasting.models.auto.rules.trained import Verdict
+from penumbral.forecasting.runs import Positions
 
 LEAST_SERIES = 8  # Fewer cannot show that rules carry over from one series to another.
-OUTER_PEAKS = (0.05, 0.95)  # The quantiles of a state at which it is wholly low and wholly high.
+FORECASTS, POINTS = 4000, 500_000  # About how many past forecasts are made, and of how much data.
+STEPS_AN_ORIGIN = 10  # More would add little, since the errors of one forecast move together.
+LEAST_TURNS, MOST_TURNS = 4, 24  # The origins of a table lie so many half horizons back.
+LEAST_HISTORY, LEAST_SHARE = 5, 0.4  # The points before an origin, and their share of the series.
 RIDGE = 300.0  # The penalty on squared coefficients, against examples with a mean weight of 1.
-ROUNDS = 8  # Of the search for the least absolute error.
-SMOOTH = 0.2  # Below this many typical errors, an error counts by its square.
-MOST_WEIGHT = 0.75  # The future is never quite like the past that the rules were fitted to.
-LEAST_EVIDENCE = 1.5  # The t statistic, across series, of the gain that earns a weight.
-LEAST_KEPT = 0.5  # The share of a forecast's root that the rules cannot take away.
+ROUNDS = 6  # Of the search for the least absolute error.
+SMOOTH = 0.15  # Below this many units, an error counts by its square.
+PERIODS = 3  # The examples are held out by so many stretches of time.
+USUAL_WEIGHT, HEED = 0.3, 0.55  # The weight is the first, plus the second times the best held out.
+WIDTH_CASES, WIDTH_HEED = 300, 0.7  # How far the ranges' width follows what did best.
+COHERENCE_DOUBT = 50.0  # So much of the expected correlation is taken to have come true.
+_JUDGED = [3, 5, 9, 11]  # The quantiles that judge it.
+
+
+class Examples(NamedTuple):
+    """Past forecasts of single steps, and how the trained rules missed, in squashed units."""
+
+    terms: Singles
+    misses: Singles
+    reaches: Singles
+    correlations: Floats  # Summed over the other steps of the same forecast.
+    steps: Positions
+    series: Positions
+    ages: Positions  # The points of its series that follow the one forecast.
+
+    @classmethod
+    def of(
+        cls,
+        features: Singles,
+        misses: Floats,
+        verdict: Verdict,
+        steps: Positions,
+        series: Positions,
+        backs: Positions,
+    ) -> "Examples":
+        """Keep the steps that have an outcome, of forecasts made ``backs`` points before an end."""
+        known, (shared, fading) = np.isfinite(misses), verdict.correlation
+        apart = np.abs(np.log(steps[..., np.newaxis] / steps[:, np.newaxis]))
+        pairs = np.exp(-fading[:, np.newaxis, np.newaxis] * apart) * (apart > 0)
+        correlations, kept = (
+            shared * np.vecdot(pairs, (shared * known)[:, np.newaxis]),
+            known.nonzero(),
+        )
+        return cls(
+            _weighed_terms(features[kept]),
+            misses[kept].astype(np.float32),
+            verdict.reaches[kept][:, _JUDGED],
+            correlations[kept],
+            steps[kept],
+            series[kept[0]],
+            backs[kept[0]] - steps[kept],
+        )
 
 
 @dataclass(frozen=True, eq=False)
 class PooledRules:
-    """The rules of one table, and the weight that they earned."""
+    """The rules of one table, with the weight that they earned counted in."""
 
-    seasons: tuple[int, ...]
-    peaks: Floats
-    """For each state, a row where it is wholly low, and a row where it is wholly high."""
-    coefficients: Floats
-    """A row for each term; a column for the rule that always holds, then one for each "high".
-
-    The rule for "low" has the opposite of the right side for "high".
-    """
+    coefficients: Singles
     weight: float
+    width: float
+    coherence: float
+    """The factor on the correlation of errors."""
     series: int
-    gain: float
-    """The share of the held-out errors that the rules removed: of steps or of sums, if more."""
 
-    def changes(self, fits: Fits, fitted: Floats, forecasts: Floats) -> Floats:
-        """Return what the rules add to the forecasts from each origin."""
-        return self._changes(fits, forecasts, self._outputs(fits, fitted, forecasts)[1].sum(-1))
-
-    def firings(self, fits: Fits, fitted: Floats, forecasts: Floats) -> Iterator[Firing]:
-        """Share out the change to the last forecast among the rules."""
-        leanings, outputs = self._outputs(fits, fitted, forecasts)
-        total = outputs.sum(axis=-1)
-        scale = self._changes(fits, forecasts, total) / np.where(total == 0, 1, total)
-        parts, leanings = (outputs * scale[..., np.newaxis])[-1].T, leanings[-1].T
-        yield Firing("pooled", "in all series", self.series, parts[0])
-        for place, condition in enumerate(conditions(self.seasons)):
-            state, high = 1 + place // 2, place % 2
-            holds = (leanings[state] > 0) == high
-            yield Firing("pooled", condition, self.series, parts[state] * holds)
-
-    def _outputs(self, fits: Fits, fitted: Floats, forecasts: Floats) -> tuple[Floats, Floats]:
-        steps = np.broadcast_to(np.arange(1, fits.h + 1), forecasts.shape)
-        states, terms, unit = situation(fits, fitted, forecasts, steps, self.seasons)
-        leanings = _leanings(states, self.peaks)
-        outputs = self.weight * unit[..., np.newaxis] * leanings * (terms @ self.coefficients)
-        return leanings, np.nan_to_num(outputs)
-
-    @staticmethod
-    def _changes(fits: Fits, forecasts: Floats, outputs: Floats) -> Floats:
-        floor = fits.at_origins(fits.floor)
-        roots = steadied(forecasts, floor)
-        moved = np.maximum(roots + outputs, LEAST_KEPT * roots) ** 2 - roots**2
-        # A forecast of exactly 0 is a closing day.
-        return np.where(floor == 0, moved * (forecasts > 0), outputs)
+    def changes(self, features: Singles) -> Singles:
+        """Return what the rules add to the median of each step."""
+        return np.vecdot(_weighed_terms(features), self.coefficients)
 
 
-def learn_pooled(parts: list[Examples], seasons: tuple[int, ...], h: int) -> PooledRules | None:
-    """Return the rules, or None if they do not help on series and times that they have not seen."""
-    examples = Examples(*map(np.concatenate, zip(*parts, strict=True)))
-    count = len(np.unique(examples.series))
-    if count < LEAST_SERIES:
+def _weighed_terms(features: Singles) -> Singles:
+    """Return the terms, then the terms times the degree of "later" less that of "first"."""
+    terms, lateness = features[..., :TERMS], (features[..., [STEP]] / 2 - 1).clip(-1, 1)
+    return np.concatenate([terms, terms * lateness], axis=-1)
+
+
+def past_origins(lengths: Positions, h: int, m: int) -> tuple[Positions, Positions]:
+    """Return the series of a table to forecast again, and how far before its end each time."""
+    wanted = min(FORECASTS, POINTS / lengths.mean())
+    turns = np.arange(1, np.clip(wanted // len(lengths), LEAST_TURNS, MOST_TURNS) + 1)
+    backs = np.ceil(turns * max(h / 2, 1)).astype(np.int64)
+    least = np.maximum(
+        np.where(lengths > 2 * m + h + 3, 2 * m, LEAST_HISTORY), LEAST_SHARE * lengths
+    )
+    rows, places = np.nonzero(lengths[:, np.newaxis] - backs >= least[:, np.newaxis])
+    kept = evenly(np.arange(len(rows))) * len(rows) < wanted
+    return rows[kept], backs[places[kept]]
+
+
+def past_steps(rows: Positions, backs: Positions, h: int) -> Positions:
+    """Spread the steps of each past forecast over the horizon, at other places each time."""
+    count = min(h, STEPS_AN_ORIGIN)
+    places = np.arange(count) + evenly(rows + backs * np.sqrt(2))[:, np.newaxis]
+    return 1 + (places * backs.clip(count, h)[:, np.newaxis] / count).astype(np.int64)
+
+
+def evenly(numbers: Positions | Floats) -> Floats:
+    """Scatter numbers evenly between 0 and 1, by the golden ratio."""
+    return numbers * (np.sqrt(5) - 1) / 2 % 1
+
+
+def learn_pooled(parts: list[Examples], h: int) -> PooledRules | None:
+    """Return the rules, weighed by how they do on series and times that they have not seen."""
+    examples = Examples._make(map(np.concatenate, zip(*parts, strict=True)))
+    if (count := len(np.unique(examples.series))) < LEAST_SERIES:
         return None
-    examples.weights[:] /= examples.weights.mean()
-    peaks = np.array([_outer_peaks(state) for state in examples.states.T]).T
-    leanings = _leanings(examples.states, peaks).astype(np.float32)
-    # Rules from the earlier part of half the series are tried on the later part of the others.
-    cut = max(h, int(examples.origin_back.max()) // 3)
-    half, early = examples.series % 2 == 0, examples.target_back >= cut
-    chosen = early & half, early & ~half, ~early & half, ~early & ~half
-    folds = run_chunks(lambda k, _: _Fold.of(examples, leanings, chosen[k]), len(chosen), 1)
-    halves = run_chunks(lambda k, _: _fitted([folds[k]]), 2, 1)
-    tried = examples.origin_back <= cut
-    unseen = Examples._make(part[tried] for part in examples)
-    outputs = [(unseen.terms @ each * leanings[tried]).sum(axis=1) for each in halves]
-    foreseen = np.where(half[tried], *outputs[::-1])
-    if not (weight := _earned_weight(unseen, foreseen)):
-        return None
-    gain = _gain(unseen, weight * foreseen)
-    return PooledRules(seasons, peaks, _fitted(folds).astype(float), weight, count, gain)
-
-
-def _outer_peaks(state: NDArray[np.float32]) -> Floats:
-    known = state[np.isfinite(state)]
-    return np.quantile(known, OUTER_PEAKS).astype(float) if len(known) else np.zeros(2)
-
-
-def _leanings(states: NDArray[Any], peaks: Floats) -> Floats:
-    """Return 1 for the rule that always holds, then each state's degree of high less that of low.
-
-    Low, middling and high are triangular sets, and middling has no rule.
-    """
-    low, high = peaks
-    leanings = np.ones((*states.shape[:-1], 1 + len(low)))
-    leanings[..., 1:] = np.clip((2 * states - low - high) / (high - low + 1e-6), -1, 1)
-    leanings[np.isnan(leanings)] = 0
-    return leanings
+    misses = examples.misses
+    # Errors count at their real size, and recent ones most.
+    weights = np.sqrt(examples.steps / (1 + examples.ages / h)).astype(np.float32)
+    weights /= weights.mean()
+    periods, halves = examples.ages * PERIODS // (examples.ages.max() + 1), examples.series % 2
+    cells = [(period, half) for period in range(PERIODS) for half in range(2)]
+    marks = [(periods == period) & (halves == half) for period, half in cells]
+    folds = [_Fold.of(examples, weights, chosen) for chosen in marks]
+    foreseen = np.zeros_like(misses)
+    for (period, half), chosen, fold in zip(cells, marks, folds, strict=True):
+        apart = [
+            each for (p, s), each in zip(cells, folds, strict=True) if p != period and s != half
+        ]
+        foreseen[chosen] = fold.terms @ _fitted(apart)
+    shares = np.linspace(-0.5, 1, 31, dtype=np.float32)
+    best = shares[(np.abs(misses - shares[:, np.newaxis] * foreseen) @ weights).argmin()]
+    weight = round(USUAL_WEIGHT + HEED * float(best), 3)
+    left = misses - weight * foreseen
+    width, coherence = _width(left, examples.reaches, weights), _coherence(left, examples)
+    return PooledRules(weight * _fitted(folds), weight, width, coherence, count)
 
 
 class _Fold(NamedTuple):
-    terms: NDArray[np.float32]
-    leanings: NDArray[np.float32]
-    misses: NDArray[np.float32]
-    weights: NDArray[np.float32]
+    terms: Singles
+    misses: Singles
+    weights: Singles
     curvature: Floats
 
     @classmethod
-    def of(cls, examples: Examples, leanings: NDArray[np.float32], chosen: Flags) -> "_Fold":
-        terms, leanings = examples.terms[chosen], leanings[chosen]
-        misses, weights = examples.misses[chosen], examples.weights[chosen]
+    def of(cls, examples: Examples, weights: Singles, chosen: Flags) -> "_Fold":
+        terms, misses, weights = examples.terms[chosen], examples.misses[chosen], weights[chosen]
         # The weights of reweighted least squares, fixed at about what they will come to.
-        scaled = leanings * np.sqrt(1.3 * weights / np.maximum(np.abs(misses), 0.5))[:, np.newaxis]
-        design = np.einsum("el,et->elt", scaled, terms).reshape(
-            -1, scaled.shape[1] * terms.shape[1]
-        )
-        return cls(terms, leanings, misses, weights, (design.T @ design).astype(float))
+        scaled = terms * np.sqrt(weights / np.maximum(np.abs(misses), SMOOTH))[:, np.newaxis]
+        return cls(terms, misses, weights, (scaled.T @ scaled).astype(float))
 
 
-def _fitted(folds: list[_Fold]) -> NDArray[np.float32]:
-    """Return the coefficients with the least absolute error, by Newton steps of fixed curvature."""
-    ridge = RIDGE * np.eye(len(folds[0].curvature))
-    inverse = np.linalg.inv(sum(fold.curvature for fold in folds) + ridge)
-    coefficients = np.zeros((folds[0].leanings.shape[1], folds[0].terms.shape[1]), np.float32)
+def _fitted(folds: list[_Fold]) -> Singles:
+    inverse = np.linalg.inv(sum(fold.curvature for fold in folds) + RIDGE * np.eye(2 * TERMS))
+    coefficients = np.zeros(2 * TERMS, np.float32)
     for _ in range(ROUNDS):
-        slope = -RIDGE * coefficients
-        for terms, leanings, misses, weights, _curvature in folds:
-            left = misses - np.einsum("el,el->e", terms @ coefficients.T, leanings)
-            pull = weights * left / np.maximum(np.abs(left), SMOOTH)
-            slope += (leanings * pull[:, np.newaxis]).T @ terms
-        coefficients += (inverse @ slope.ravel()).reshape(slope.shape)
-    return coefficients.T
+        pull = -RIDGE * coefficients
+        for fold in folds:
+            left = fold.misses - fold.terms @ coefficients
+            pull += (fold.weights * left / np.maximum(np.abs(left), SMOOTH)) @ fold.terms
+        coefficients += (inverse @ pull).astype(np.float32)
+    return coefficients
 
 
-def _earned_weight(examples: Examples, outputs: NDArray[np.float32]) -> float:
-    """Return half as much again as the weight that did best, if its gain is more than chance.
-
-    The rules that were tried had learned from less, and from older, examples than the final ones.
-    """
-    misses, grid = examples.misses, np.linspace(0, 1, 21)[:, np.newaxis]
-    gains = examples.weights * (np.abs(misses) - np.abs(misses - grid * outputs))
-    best = int(gains.sum(axis=1).argmax())
-    by_series = np.bincount(examples.series, gains[(best + 1) // 2])
-    clear = by_series.sum() > LEAST_EVIDENCE * np.sqrt(np.square(by_series).sum())
-    return min(round(1.5 * float(grid[best, 0]), 3), MOST_WEIGHT) if clear else 0.0
-
-
-def _gain(examples: Examples, outputs: NDArray[np.float32]) -> float:
-    before = examples.weights * examples.misses
-    after = before - examples.weights * outputs
-    keys = examples.series * (examples.origin_back.max() + 1) + examples.origin_back
-    origins = np.unique(keys, return_inverse=True)[1]
-    pairs = (after, before), (np.bincount(origins, after), np.bincount(origins, before))
-    return 1 - min(
-        float(np.abs(left).sum() / (np.abs(whole).sum() + 1e-9)) for left, whole in pairs
+def _width(misses: Singles, reaches: Singles, weights: Singles) -> float:
+    """Return the factor on the ranges with the least pinball loss, moved part of the way to 1."""
+    factors, shares = np.geomspace(0.5, 2, 29).tolist(), SHARES[_JUDGED].astype(np.float32)
+    lefts = (misses[:, np.newaxis] - factor * reaches for factor in factors)
+    losses = [(weights @ (left * (shares - (left < 0)))).sum() for left in lefts]
+    return float(
+        factors[np.argmin(losses)] ** (WIDTH_HEED * len(misses) / (len(misses) + WIDTH_CASES))
     )
+
+
+def _coherence(misses: Singles, examples: Examples) -> float:
+    """Return how far the errors of one forecast moved together, against what was expected."""
+    scores = np.tanh(misses / (examples.reaches[:, -1] - examples.reaches[:, 0]) * 2 * SCORES[11])
+    firsts = np.diff(examples.series, prepend=-1) | np.diff(
+        examples.ages + examples.steps, prepend=0
+    )
+    products = np.square(np.add.reduceat(scores, firsts.nonzero()[0])).sum() - scores @ scores
+    found, expected = products / (np.mean(scores**2) + 1e-9), examples.correlations.sum()
+    return float(np.clip((found + COHERENCE_DOUBT) / (expected + COHERENCE_DOUBT), 0.05, 2))

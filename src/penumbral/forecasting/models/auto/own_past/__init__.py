@@ -1,0 +1,1 @@
+"""What a series says of its own future: rival forecasts, and how each has done before."""

@@ -1,0 +1,1 @@
+"""Train the rule base that the default forecast ships with."""
