@@ -14,6 +14,9 @@ from penumbral.tables.frames import read_frame
 from penumbral.tables.series.names import series_names, spaced
 from penumbral.tables.series.table import SeriesTable
 
+PLAIN_NAMES = ("y", "value", "values", "count")
+"""Headings that do not say which series a column holds."""
+
 POOLED_SERIES, POOLED_POINTS = 1_500, 10_000_000
 """The sample that pooled rules are learned from is full at this many series, or points."""
 

@@ -13,6 +13,7 @@ from penumbral.arrays import Floats
 from penumbral.calendars.exogenous import Exogenous
 from penumbral.calendars.steps import times_after
 from penumbral.errors import InputError, Message, counted, listed, option
+from penumbral.forecasting.amounts import Capacity
 from penumbral.forecasting.guidance import Guidance
 from penumbral.forecasting.ids import pooled_rows
 from penumbral.forecasting.models.histories import Histories, Positions
@@ -56,6 +57,8 @@ class Chosen:
     """The floor and the ceiling of each series of the table."""
     holidays: str | None
     notes: tuple[Message, ...]
+    sums: int = 0
+    """How many of the last are sums of the others."""
 
     @classmethod
     def of(cls, table: SeriesTable, guidance: Guidance) -> "Chosen":
@@ -92,6 +95,29 @@ class Chosen:
 
     def __len__(self) -> int:
         return len(self.rows)
+
+    @property
+    def parts(self) -> int:
+        """How many are no sums."""
+        return len(self) - self.sums
+
+    def capacities(self, capacity: Capacity | None) -> Floats:
+        """Return each one's capacity in its own units, or NaN. A sum has one only by its name."""
+        if capacity is None:
+            return np.full(len(self), np.nan)
+        applies = capacity.is_named | (np.arange(len(self)) < self.parts)
+        return np.where(applies, capacity.of_series(self.table)[self.rows], np.nan)
+
+    def steps_behind(self, *, together: bool) -> Positions:
+        """Return how far each ends before most others or, ``together``, before the latest."""
+        table, ends = self.table, self.table.ends[self.rows]
+        behind = table.steps_behind[self.rows]
+        if not together or table.frequency.unit == "step":
+            return behind
+        return np.maximum(behind, table.steps_between(ends, ends.max()))
+
+    def without_exogenous(self) -> "Chosen":
+        return replace(self, table=replace(self.table, exogenous=None))
 
     @cached_property
     def histories(self) -> Histories:

@@ -4,11 +4,14 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
+from numpy.typing import NDArray
 
 from penumbral.arrays import Floats
 from penumbral.forecasting.runs import Positions
 
 _ROUNDING = 1e-12
+_SPARSE_ZEROS = 0.25
+"""From this share of zeros, a forecast of 0 may have less MAE than a right one of the rate."""
 
 
 @dataclass(frozen=True)
@@ -43,6 +46,7 @@ class Stated:
     lower: Mapping[float, Floats] = field(default_factory=dict)
     upper: Mapping[float, Floats] = field(default_factory=dict)
     chances: Chances | None = None
+    quantiles: Mapping[float, Floats] = field(default_factory=dict)
 
 
 def window_scores(
@@ -72,11 +76,15 @@ def _model_scores(
         "mase": _means(error / scales[:, np.newaxis], firsts),
         "smape": 200 * _means(np.where(sizes == 0, 0.0, _share(error, sizes)), firsts),
         "afe": 100 * _means(_share(error, np.abs(actual)), firsts),
+        "bias": _means(np.sign(stated.mean - actual) * error, firsts),
     }
     for level, lower in stated.lower.items():
         inside = ((lower <= actual) & (actual <= stated.upper[level])) | (error == 0)
         held = np.where(np.isnan(error + lower), np.nan, inside)
         scores[f"coverage-{level}"] = 100 * _means(held, firsts)
+    for share, quantile in stated.quantiles.items():
+        loss = np.maximum(share * (actual - quantile), (share - 1) * (actual - quantile))
+        scores[f"pinball-{100 * share:.10g}"] = _means(loss, firsts)
     if chances := stated.chances:
         exceeded = np.where(np.isnan(actual), np.nan, actual > chances.capacity)
         scores["brier"] = _means((chances.above - exceeded) ** 2, firsts)
@@ -86,6 +94,16 @@ def _model_scores(
 def mean_errors(actual: Floats, mean: Floats, firsts: Positions) -> Floats:
     """Return the mean absolute error of each run of rows; NaN where all are gaps."""
     return _means(_errors(actual, mean), firsts)
+
+
+def root_mean_errors(actual: Floats, mean: Floats, firsts: Positions) -> Floats:
+    """Return the root mean squared error of each run of rows."""
+    return _root_mean_square(_errors(actual, mean), firsts)
+
+
+def are_sparse(actual: Floats, firsts: Positions) -> NDArray[np.bool_]:
+    """Mark the runs of rows that are to be judged by RMSE, which the true mean makes least."""
+    return _means(np.where(np.isnan(actual), np.nan, actual == 0), firsts) >= _SPARSE_ZEROS
 
 
 def diebold_mariano(differences: Floats, firsts: Positions) -> tuple[Floats, Floats]:

@@ -83,6 +83,20 @@ class SeriesOptions(SeriesReading):
     total: Annotated[
         bool, usual(None, "Add the sum of all series. The forecasts add up to it.")
     ] = False
+    subtotals: Annotated[
+        str | Sequence[str] | None,
+        Option(
+            "COL,...", "Add the total, and a sum for each value of these columns of names.", names
+        ),
+    ] = None
+    quantiles: Annotated[
+        float | Sequence[float] | None,
+        Option(
+            "Q,...",
+            "Add these quantiles, such as 0.5,0.95. That of a total serves as a stock level.",
+            several(number),
+        ),
+    ] = None
     exclude: Annotated[
         object,
         Option(
@@ -132,6 +146,12 @@ class SeriesOptions(SeriesReading):
     ] = None
     steps: Annotated[bool, STEPS] = False
     progress: Annotated["Progress | None", PROGRESS] = None
+
+    @property
+    def sums(self) -> tuple[str, ...] | None:
+        """The columns to add subtotals by, beside the total; None for no sums at all."""
+        columns = (self.subtotals,) if isinstance(self.subtotals, str) else self.subtotals
+        return tuple(columns or ()) if columns or self.total else None
 
     def for_models(self) -> dict[str, object]:
         """Return each of ``MODEL_OPTIONS``, with None for one that was not given."""

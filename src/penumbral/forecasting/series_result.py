@@ -1,5 +1,6 @@
 """What the results of forecast and backtest share: named series."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -18,6 +19,7 @@ class SeriesResult(Result):
     """A result with rows for each of the ``chosen`` series."""
 
     chosen: Chosen
+    quantiles: tuple[float, ...]
     steps: bool
     given_ids: GivenIds | None = None
 
@@ -39,10 +41,23 @@ class SeriesResult(Result):
         return self.given_ids.restore(frame, table["unique_id"]) if self.given_ids else frame
 
 
-def prediction_columns(prediction: Prediction) -> dict[str, Floats]:
-    """Return the forecast and its bounds as flat columns."""
-    columns = {"forecast": prediction.mean.ravel()}
+def quantile_key(share: float) -> str:
+    """Return how a quantile's columns end.
+
+    >>> quantile_key(0.5), quantile_key(0.975)
+    ('q-50', 'q-97.5')
+    """
+    return f"q-{100 * share:.10g}"
+
+
+def prediction_columns(
+    prediction: Prediction, quantiles: Sequence[float], name: str = "forecast"
+) -> dict[str, Floats]:
+    """Return the forecast, its bounds and its quantiles as flat columns."""
+    columns = {name: prediction.mean}
     for level in prediction.levels:
-        columns[f"forecast-lo-{level}"] = prediction.lower[level].ravel()
-        columns[f"forecast-hi-{level}"] = prediction.upper[level].ravel()
-    return columns
+        columns[f"{name}-lo-{level}"] = prediction.lower[level]
+        columns[f"{name}-hi-{level}"] = prediction.upper[level]
+    for share in quantiles if quantiles and prediction.has_spread else ():
+        columns[f"{name}-{quantile_key(share)}"] = prediction.quantile(share)
+    return {key: column.ravel() for key, column in columns.items()}

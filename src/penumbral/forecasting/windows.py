@@ -1,6 +1,6 @@
 """Rolling origins: each window is forecast by a model that is fitted to its past alone."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
@@ -9,7 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from penumbral.arrays import Floats
+from penumbral.forecasting.hierarchy import Hierarchy
 from penumbral.forecasting.intervals.prediction import Prediction
+from penumbral.forecasting.intervals.spread import Spread
 from penumbral.forecasting.models.histories import Histories, Positions
 from penumbral.forecasting.models.interface import Forecasts, Model
 from penumbral.forecasting.models.progress import within
@@ -64,6 +66,8 @@ class Windows:
     h: int
     refit: bool = True
     shared: TableFits = field(default_factory=TableFits)
+    reconciled: Mapping[Model, Prediction] = field(default_factory=dict)
+    """Forecasts that were made for all series at once, since they add up."""
 
     @classmethod
     def last(cls, series: Histories, counts: Positions, h: int) -> "Windows":
@@ -72,7 +76,12 @@ class Windows:
 
     def __getitem__(self, chosen: slice | Positions) -> Self:
         origins, counts = self.origins[chosen], self.counts[chosen]
-        return replace(self, series=self.series[chosen], origins=origins, counts=counts)
+        own = Runs.of_lengths(counts)
+        rows = own.each(self.firsts[chosen]) + own.places
+        made = {model: each[rows] for model, each in self.reconciled.items()}
+        return replace(
+            self, series=self.series[chosen], origins=origins, counts=counts, reconciled=made
+        )
 
     @cached_property
     def _runs(self) -> Runs:
@@ -110,18 +119,51 @@ class Windows:
         model: Model,
         levels: tuple[float, ...] = (),
         *,
-        chances: bool = False,
+        spread: bool = False,
         progress: Progress | None = None,
     ) -> Prediction:
-        """Return the model's forecasts, a row a window. Only levels or chances need a spread."""
+        """Return the model's forecasts, a row a window. Only levels or ``spread`` need one."""
+        if model in self.reconciled:
+            return self.reconciled[model]
         levels = levels if model.has_ranges else ()
-        pasts, intervals, done = self.pasts, bool(levels) or (chances and model.has_ranges), 0
+        pasts, intervals, done = self.pasts, bool(levels) or (spread and model.has_ranges), 0
         made = Forecasts.blank(pasts, intervals=intervals)
         for rows, fitted in self.shared.latest(model, pasts):
             share = within(progress, done, done + len(rows), len(pasts))
             made.put(rows, fitted.predict(pasts[rows], intervals=intervals, progress=share))
             done += len(rows)
         return made.prediction(pasts, levels)
+
+
+def reconciled_windows(
+    parts: Windows,
+    hierarchy: Hierarchy,
+    closed: NDArray[np.bool_],
+    model: Model,
+    levels: tuple[float, ...],
+    progress: Progress | None,
+) -> Prediction:
+    """Return the forecasts of parts that share their windows, and then those of their sums.
+
+    Each window's sums are made from its own past, and reconciled by the errors in that past.
+    """
+    count, made = int(parts.counts[0]), []
+    for window in range(count):
+        pasts = parts.pasts[window::count]
+        ((_, fitted),) = parts.shared.latest(model, pasts)
+        pasts = hierarchy.with_sums(pasts)
+        share = within(progress, window, window + 1, count)
+        own = fitted.predict(pasts, intervals=model.has_ranges, progress=share)
+        prediction = own.prediction(pasts, levels * model.has_ranges)
+        made.append(hierarchy.reconciled(own, prediction, closed[window::count]))
+
+    def by_series(by_window: Iterable[Any]) -> Any:
+        stacked = np.stack(list(by_window), axis=1)
+        return stacked.reshape(len(stacked) * count, *stacked.shape[2:])
+
+    spread = Spread._make(map(by_series, zip(*(each.spread for each in made), strict=True)))
+    mean, bounds = by_series(each.mean for each in made), by_series(each.bounds for each in made)
+    return Prediction(mean, spread, made[0].levels, bounds)
 
 
 def usual_counts(lengths: Positions, h: int) -> Positions:

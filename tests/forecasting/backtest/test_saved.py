@@ -90,9 +90,12 @@ def test_the_new_values_alone_are_enough_but_give_no_naive_forecast():
 def test_a_total_is_set_against_the_sum_of_its_series():
     frame = wards(2).filter(pl.col("ds") < date(2024, 4, 1))
     last = frame.filter(pl.col("ds") == pl.col("ds").max())
-    saved = pl.DataFrame({"unique_id": ["ward 0", "ward 1", "gone", "Total"], "forecast": 0.0})
+    saved = pl.DataFrame({"unique_id": ["ward 0", "ward 1", "gone", "Total"]})
+    saved = saved.with_columns(forecast=pl.Series([50.0, 50, 0, 100]))
     result = pn.backtest(frame, saved=saved[[0, 1, 3]].with_columns(ds=last["ds"][0]))
-    assert result.table().filter(unique_id="Total")["mae"][0] == last["y"].sum()
+    assert result.table().filter(unique_id="Total")["mae"][0] == pytest.approx(
+        abs(last["y"].sum() - 100)
+    )
     result = pn.backtest(frame, saved=saved.with_columns(ds=last["ds"][0]))
     assert [each.name for each in result.skipped] == ["Total", "gone"]
 
@@ -139,7 +142,7 @@ def test_the_report_and_the_chart_are_written_but_never_over_the_saved_file(tmp_
         ('{"forecast": [', "damaged"),
         ('{"groups": []}', "another job"),
         ("date,arrivals\n2025-06-17,3", "no column 'unique_id'"),
-        ("unique_id,ds,forecast\na,2030-01-01,3", "forecasts 2030-01-01 to 2030-01-01"),
+        ("unique_id,ds,forecast\ny,2030-01-01,130", "forecasts 2030-01-01 to 2030-01-01"),
         ("unique_id,ds,forecast\na,2025-06-17,3\nb,2025-06-17,3", "forecasts 'a', 'b'"),
         ("unique_id,ds,forecast\na,2025-06-17,3\na,2025-06-17,4", "row 3 repeats"),
         ("unique_id,ds,forecast\na,44,3", "numbered steps"),
@@ -164,3 +167,72 @@ def test_hours_in_a_zone_come_back_on_the_same_clock(kind, tmp_path):
     pn.forecast(frame[:240], 60, model="seasonal-naive").save(tmp_path / f"f.{kind}")
     result = pn.backtest(frame, saved=tmp_path / f"f.{kind}")
     assert (errors(result)["saved"], result.forecasts().height) == (0, 59)
+
+
+WARDS = ARRIVALS.with_name("wards.csv")
+
+
+def test_a_stored_workbook_of_wards_and_their_total_opens_whole():
+    result = pn.backtest(WARDS, id_col="ward", saved=INPUTS / "saved/forecast_wards.xlsx")
+    scores = result.table().filter(model="saved")
+    assert sorted(scores["mae"].round(2)) == [2.47, 2.59, 4.28, 4.91, 6.13]
+    assert result.overview()["mae"][0] == pytest.approx((2.47 + 2.59 + 4.28 + 6.13) / 4, abs=0.01)
+
+
+def test_a_total_is_not_scored_against_fewer_wards_and_the_advice_mends_it():
+    saved = INPUTS / "plans/saved_without_a_ward.csv"
+    with pytest.raises(pn.InputError, match="'Total' is not the sum"):
+        pn.backtest(WARDS, id_col="ward", saved=saved)
+    rest = pl.read_csv(saved).filter(pl.col("unique_id") != "Total")
+    assert len(pn.backtest(WARDS, id_col="ward", saved=rest).ids) == 3
+
+
+def test_one_weeks_sum_is_not_scored_against_a_day():
+    saved = INPUTS / "plans/saved_week_sum.xlsx"
+    for source in (saved, pl.read_excel(saved)):
+        with pytest.raises(pn.InputError, match="other steps"):
+            pn.backtest(ARRIVALS, saved=source)
+    assert (
+        pn.backtest(ARRIVALS, saved=saved, freq="week", aggregate="sum").forecasts()["y"][0] > 700
+    )
+
+
+def test_days_are_not_scored_against_weeks():
+    with pytest.raises(pn.InputError, match="shorter steps"):
+        pn.backtest(ARRIVALS, saved=INPUTS / "saved/forecast.csv", freq="week", aggregate="sum")
+
+
+def test_one_ward_is_not_scored_against_another():
+    y = weekly_arrivals()
+    made = pn.forecast(daily(y[:100], "Surgery"), model="naive")
+    with pytest.raises(pn.InputError, match="'Surgery', and the data hold 'Medicine'"):
+        pn.backtest(daily(y, "Medicine"), saved=made)
+    assert pn.backtest(daily(y), saved=made).forecasts().height == 14
+
+
+@pytest.mark.parametrize("lost", [8, 17, 45, 90])
+def test_a_file_that_is_cut_off_is_refused(lost, tmp_path):
+    (tmp_path / "f.csv").write_bytes((INPUTS / "saved/forecast.csv").read_bytes()[:-lost])
+    with pytest.raises(pn.InputError, match="row 15"):
+        pn.backtest(ARRIVALS, saved=tmp_path / "f.csv")
+
+
+def test_the_order_of_dates_holds_for_the_saved_file_too(tmp_path):
+    (tmp_path / "f.csv").write_text("unique_id,ds,forecast\ny,03/04/2024,50\n")
+    frame = daily(np.arange(140) % 100)
+    for dates, day in (("day-first", date(2024, 4, 3)), ("month-first", date(2024, 3, 4))):
+        scored = pn.backtest(frame, saved=tmp_path / "f.csv", dates=dates).forecasts()
+        assert scored["ds"].to_list() == [day]
+
+
+def test_saved_subtotals_and_quantiles_score_as_the_backtest_of_their_window():
+    frame = wards(4).filter(pl.col("ds") < date(2024, 4, 1))
+    frame = frame.with_columns(site=pl.col("unique_id").is_in(["ward 0", "ward 1"]).cast(str))
+    options = {"subtotals": "site", "quantiles": 0.9, "model": "chen"}
+    ids = {"id_col": ["site", "unique_id"]}
+    made = pn.forecast(frame, 7, until="2024-03-24", **ids, **options)
+    found = pn.backtest(frame, saved=made, **ids).table().filter(model="saved")
+    expected = pn.backtest(frame, 7, n_windows=1, **ids, **options).table().filter(model="chen")
+    assert found["unique_id"].equals(expected["unique_id"])
+    for name in ("mae", "bias", "pinball-90"):
+        np.testing.assert_allclose(found[name], expected[name])

@@ -1,4 +1,6 @@
 import re
+from datetime import date
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -7,6 +9,7 @@ import pytest
 
 import penumbral as pn
 from tests.forecasting.samples import daily, weekly_arrivals
+from tests.paths import INPUTS
 
 
 def frame_of(**series):
@@ -21,15 +24,6 @@ def assert_adds_up(result):
     wide, totals = by_series(result), result.totals_table()["total"]
     np.testing.assert_allclose(wide.drop("ds", "Total").sum_horizontal(), wide["Total"])
     assert totals[:-1].sum() == pytest.approx(totals[-1])
-
-
-def test_the_total_lies_midway_between_its_own_forecast_and_the_sum():
-    rows = dict(zip("abc", np.random.default_rng(0).lognormal(3, 1, (3, 300)), strict=True))
-    result = pn.forecast(frame_of(**rows), total=True, rules=False)
-    apart = pn.forecast(frame_of(**rows), rules=False).prediction.mean.sum(axis=0)
-    own = pn.forecast(daily(sum(rows.values())), rules=False).prediction.mean[0]
-    np.testing.assert_allclose(by_series(result)["Total"], (apart + own) / 2)
-    assert_adds_up(result)
 
 
 def test_the_total_of_skewed_series_estimates_their_sum():
@@ -144,3 +138,84 @@ def test_a_backtest_of_a_total_needs_one_end_and_says_which():
         pn.backtest(frame, h=7, total=True)
     until = re.search(r"\d{4}-\d\d-\d\d", str(refusal.value))[0]
     assert "Total" in pn.backtest(pn.read_series(frame, until=until), h=7, total=True).ids
+
+
+def test_a_promoted_product_keeps_its_forecast():
+    columns = {"id_col": "product", "target_col": "units", "using": "promo"}
+    result = pn.forecast(INPUTS / "plans/promo_total.csv", total=True, **columns)
+    big = dict(result.table().filter(unique_id="Big")["ds", "forecast"].rows())
+    assert big[date(2024, 12, 9)] == pytest.approx(4000, rel=0.07)
+    assert big[date(2024, 12, 16)] == pytest.approx(1000, rel=0.07)
+
+
+def test_a_late_start_is_no_jump_and_one_step_has_one_range():
+    result = pn.forecast(INPUTS / "plans/late_starter.csv", 1, total=True)
+    steps, totals = result.table(), result.totals()
+    assert steps["forecast-hi-80"][-1] - steps["forecast-lo-80"][-1] < 25
+    for end in ("lo-80", "hi-80", "lo-95", "hi-95"):
+        np.testing.assert_allclose(steps[f"forecast-{end}"], totals[f"total-{end}"], rtol=1e-6)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_steady_series_is_not_bent_by_a_wild_one(seed):
+    rng = np.random.default_rng(seed)
+    rows = {"steady": rng.normal(1000, 2, 200), "wild": rng.lognormal(6, 1, 200)}
+    np.testing.assert_allclose(
+        by_series(pn.forecast(frame_of(**rows), total=True))["steady"], 1000, atol=3
+    )
+
+
+def shops(names=("North", "South / Isles")):
+    rng = np.random.default_rng(0)
+    return pl.concat(
+        daily(rng.poisson(20 * (1 + at), 90)).select(
+            "ds", "y", region=pl.lit(region), kind=pl.lit(kind)
+        )
+        for at, (region, kind) in enumerate(product(names, ("tea", "jam", "oil")))
+    )
+
+
+def test_crossed_subtotals_add_up_and_their_ranges_fit_their_parts():
+    keys = ["region", "kind"]
+    result = pn.forecast(shops(), 7, id_col=keys, subtotals=keys)
+    members = {
+        "South / Isles / Total": [f"South / Isles / {kind}" for kind in ("tea", "jam", "oil")],
+        "Total / jam": ["North / jam", "South / Isles / jam"],
+        "Total": ["Total / tea", "Total / jam", "Total / oil"],
+    }
+    wide, totals = by_series(result), dict(result.totals()["unique_id", "total"].rows())
+    widths = by_series(result, "forecast-hi-95") - by_series(result, "forecast-lo-95")
+    assert len(totals) == 6 + 2 + 3 + 1
+    for name, parts in members.items():
+        np.testing.assert_allclose(wide[name], wide[parts].sum_horizontal())
+        assert totals[name] == pytest.approx(sum(totals[part] for part in parts))
+        assert (widths[name] <= widths[parts].sum_horizontal() + 1).all()
+        assert (widths[name] >= widths[parts].max_horizontal() - 1).all()
+
+
+def test_subtotals_that_the_file_has_are_not_counted_twice():
+    keys, frame = ["region", "kind"], shops()
+    given = frame.group_by("ds", "region").agg(pl.col("y").sum(), kind=pl.lit("TOTAL"))
+    both = pl.concat([frame, given], how="diagonal")
+    made = (
+        pn.forecast(each, 3, id_col=keys, subtotals="region", rules=False) for each in (frame, both)
+    )
+    assert next(made).table().equals(next(made).table())
+
+
+def test_a_subtotal_by_another_column_is_refused():
+    with pytest.raises(pn.InputError, match="Choose from 'region', 'kind'"):
+        pn.forecast(shops(), id_col=["region", "kind"], subtotals="y")
+
+
+def test_one_capacity_is_not_that_of_the_total():
+    chances = by_series(pn.forecast(frame_of(**wards()), total=True, above=30), "chance-above-30")
+    assert (chances["a"].null_count(), chances["Total"].null_count()) == (0, 14)
+
+
+def test_the_means_of_a_backtest_leave_out_the_sums():
+    keys = ["region", "kind"]
+    tested = pn.backtest(shops(), 7, n_windows=2, id_col=keys, subtotals="kind")
+    parts = tested.table().filter(~pl.col("unique_id").str.contains("Total"), model="auto")
+    assert parts.height == 6
+    assert tested.overview()["mae"][0] == pytest.approx(parts["mae"].mean())

@@ -15,12 +15,12 @@ from penumbral.forecasting.backtest.saved import score_saved
 from penumbral.forecasting.backtest.saved_file import read_saved
 from penumbral.forecasting.checks import check_count
 from penumbral.forecasting.guidance import Guidance
-from penumbral.forecasting.intervals.prediction import check_horizon, check_levels
+from penumbral.forecasting.hierarchy import sum_names
+from penumbral.forecasting.intervals.prediction import check_horizon, check_levels, check_quantiles
 from penumbral.forecasting.job_input import exogenous_options, read_table, reader_of, settings_of
 from penumbral.forecasting.models.choice import as_list
 from penumbral.forecasting.models.interface import Model
 from penumbral.forecasting.on_dask import map_series, refuse_on_dask
-from penumbral.forecasting.total import TOTAL
 from penumbral.options.option import takes
 from penumbral.tables.source import is_file
 
@@ -49,12 +49,13 @@ def backtest(data: Any, options: BacktestOptions) -> BacktestResult | SavedResul
     >>> scores["model"].to_list(), scores["mae"].to_list()
     (['naive', 'seasonal-naive'], [2.5, 2.5])
     """
-    refuse_on_dask(data, {"total": options.total})
+    refuse_on_dask(data, {"total": options.total, "subtotals": options.subtotals})
     given = options.for_models()
     guidance, capacity = (
         Guidance.checked(options.holidays, options.exclude, options.bounds),
         Capacity.checked(options.above),
     )
+    quantiles = check_quantiles(options.quantiles)
     design = {
         "h": None if options.h is None else check_horizon(options.h),
         "n_windows": options.n_windows
@@ -63,7 +64,9 @@ def backtest(data: Any, options: BacktestOptions) -> BacktestResult | SavedResul
         "start": options.start,
         "refit": None if options.refit else False,
         "above": capacity and capacity.setting,
-        "total": options.total or None,
+        "total": options.sums is not None or None,
+        "subtotals": options.sums or None,
+        "quantiles": quantiles or None,
         **guidance.settings,
     }
     exogenous = {"holidays": options.holidays, **exogenous_options(data, options)}
@@ -92,7 +95,8 @@ def backtest(data: Any, options: BacktestOptions) -> BacktestResult | SavedResul
         levels=levels,
         capacity=capacity,
         guidance=guidance,
-        total=bool(options.total),
+        quantiles=quantiles,
+        sums=options.sums,
         steps=bool(options.steps),
         settings=settings_of(settings.items()),
     )
@@ -100,7 +104,7 @@ def backtest(data: Any, options: BacktestOptions) -> BacktestResult | SavedResul
         return cast(BacktestResult, map_series(data, reader_of(options), plan))
     table = read_table(data, options)
     if capacity:
-        capacity.check(table, [TOTAL] * plan.total)
+        capacity.check(table, sum_names(table, table.ids, plan.sums))
     result = plan.run(table, options.progress)
     result.chosen.refuse_if_empty()
     return result.with_ids_of(data)
@@ -134,7 +138,7 @@ def _refuse_beside_saved(options: Mapping[str, object]) -> None:
 def _saved_score(data: Any, options: BacktestOptions, lineup: Lineup) -> SavedResult:
     table, saved = read_table(data, options), options.saved
     settings = {"saved": saved if is_file(saved) else None, **lineup.seasonal.options}
-    forecast = read_saved(saved, dated=table.dated)
+    forecast = read_saved(saved, dated=table.dated, order=options.dates or table.date_order)
     result = score_saved(
         table, forecast, lineup.on_calendar(table.frequency), settings_of(settings.items())
     )

@@ -11,13 +11,21 @@ from penumbral.forecasting.amounts import Capacity
 from penumbral.forecasting.backtest.lineup import Lineup, sameness_notes
 from penumbral.forecasting.backtest.result import BacktestResult
 from penumbral.forecasting.backtest.scoring import score_models
-from penumbral.forecasting.backtest.summed import with_total
 from penumbral.forecasting.guidance import Guidance
+from penumbral.forecasting.hierarchy import Hierarchy, check_same_times
 from penumbral.forecasting.job_input import Chosen, check_steps, time_at
+from penumbral.forecasting.metrics import are_sparse
+from penumbral.forecasting.models.histories import Histories
+from penumbral.forecasting.models.progress import within
 from penumbral.forecasting.notes import provisional_notes
 from penumbral.forecasting.runs import Positions
-from penumbral.forecasting.total import without_given_total
-from penumbral.forecasting.windows import TableFits, Windows, fitting_counts, usual_counts
+from penumbral.forecasting.windows import (
+    TableFits,
+    Windows,
+    fitting_counts,
+    reconciled_windows,
+    usual_counts,
+)
 from penumbral.parallel import Progress
 from penumbral.tables.series.table import SeriesTable
 
@@ -32,7 +40,8 @@ class BacktestPlan:
     levels: tuple[float, ...]
     capacity: Capacity | None
     guidance: Guidance
-    total: bool
+    quantiles: tuple[float, ...]
+    sums: tuple[str, ...] | None
     steps: bool
     settings: Mapping[str, object]
     shared: TableFits | None = None
@@ -54,13 +63,14 @@ class BacktestPlan:
         if self.shared is None:
             return self.learn(table).run(table, progress)
         chosen = Chosen.of(table, self.guidance)
-        chosen, windows = self._windows(without_given_total(chosen) if self.total else chosen)
-        if self.total:
-            chosen.refuse_if_empty()
-            chosen, windows = with_total(chosen, windows)
+        if self.sums is None:
+            chosen, windows = self._windows(chosen)
+        else:
+            chosen, windows = self._windows_with_sums(chosen, self.sums, progress)
+            progress = None
         if self.steps:
             check_steps(chosen)
-        capacities = self.capacity.of_series(chosen.table)[chosen.rows] if self.capacity else None
+        capacities = chosen.capacities(self.capacity) if self.capacity else None
         return BacktestResult(
             origin=table.origin,
             settings={"h": self.h, **self.settings},
@@ -68,16 +78,55 @@ class BacktestPlan:
                 *table.origin.notes,
                 *chosen.notes,
                 *sameness_notes(self.lineup.compared),
-                *provisional_notes(chosen, self.lineup.compared),
+                *provisional_notes(
+                    replace(chosen, rows=chosen.rows[: chosen.parts]), self.lineup.compared
+                ),
             ),
             skipped=chosen.skipped,
             chosen=chosen,
             lineup=self.lineup,
             windows=windows,
+            in_hindsight=tuple(
+                each.name for each in table.exogenous_variables() if each.kind != "event"
+            ),
             levels=self.levels,
-            scores=score_models(self.lineup, windows, self.levels, capacities, progress),
+            quantiles=self.quantiles,
+            is_sparse=are_sparse(windows.actual, windows.firsts),
+            scores=score_models(
+                self.lineup, windows, self.levels, self.quantiles, capacities, progress
+            ),
             steps=self.steps,
         )
+
+    def _windows_with_sums(
+        self, chosen: Chosen, subtotals: tuple[str, ...], progress: Progress | None
+    ) -> tuple[Chosen, Windows]:
+        """Return the series followed by their sums, on the windows that all of them have."""
+        chosen, hierarchy = Hierarchy.asked_for(self._windows(chosen)[0], subtotals)
+        check_same_times(chosen, chosen.table.ends[chosen.rows])
+        own = self._windows(chosen)[1]
+        shortest = own.counts.argmin()
+        tested, count = own.series.stops[shortest] - own.origins[shortest], own.counts[shortest]
+
+        def shared(series: Histories) -> Windows:
+            counts = np.full(len(series), count)
+            return replace(own, series=series, origins=series.stops - tested, counts=counts)
+
+        parts, models = shared(chosen.histories), self.lineup.models
+        closed = chosen.table.closed(parts.pasts.future, chosen.rows.repeat(count))
+        reconciled = {
+            model: reconciled_windows(
+                parts,
+                hierarchy,
+                closed,
+                model,
+                self.levels,
+                within(progress, at, at + 1, len(models)),
+            )
+            for at, model in enumerate(models)
+        }
+        chosen = hierarchy.added_to(chosen, complete=True)
+        return chosen, replace(shared(chosen.histories), reconciled=reconciled)
 
     def _usable(self, chosen: Chosen) -> Chosen:
         for model in sorted(self.lineup.models, key=lambda model: -model.least_values):

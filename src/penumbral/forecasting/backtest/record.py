@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from penumbral.arrays import Floats
 from penumbral.forecasting.backtest.lineup import LISTED, Lineup, labels_of, varied
@@ -24,6 +25,7 @@ class ScoredRecord(SeriesResult):
     levels: tuple[float, ...]
     scores: Mapping[str, Floats]
     """Each measure as an array of series × models; NaN where it does not exist."""
+    is_sparse: NDArray[np.bool_]
 
     @abstractmethod
     def model_columns(self) -> pl.DataFrame:
@@ -57,15 +59,20 @@ class ScoredRecord(SeriesResult):
             [self.ids.gather(series), *self.model_columns()[model], *scores, windows]
         )
 
-    def overview(self) -> pl.DataFrame:
-        """Return a row for each model: its mean scores over the series.
+    @property
+    def judged(self) -> Floats:
+        """Series × models: the MAE or, for a sparse series, the RMSE, which does not reward 0."""
+        return np.where(self.is_sparse[:, np.newaxis], self.scores["rmse"], self.scores["mae"])
 
-        "beats-naive" is the percentage of series on which its MAE is below both naive ones.
+    def overview(self) -> pl.DataFrame:
+        """Return a row for each model: its mean scores over the series, without their sums.
+
+        "beats-naive" is the percentage of series on which it errs less than both naive forecasts.
         """
-        mae = self.scores["mae"]
-        wins = 100 * (mae < mae[:, self.benchmarks].min(axis=1, keepdims=True)).mean(axis=0)
+        judged = self.judged[: self.chosen.parts]
+        wins = 100 * (judged < judged[:, self.benchmarks].min(axis=1, keepdims=True)).mean(axis=0)
         means = {
-            name: [pl.Series(column, nan_to_null=True).mean() for column in scores.T]
+            name: [pl.Series(column, nan_to_null=True).mean() for column in scores[: len(judged)].T]
             for name, scores in self.scores.items()
             if not name.startswith("dm")
         }
@@ -85,6 +92,8 @@ class BacktestRecord(ScoredRecord):
     """Models scored on windows of the past."""
 
     windows: Windows
+    in_hindsight: tuple[str, ...]
+    """The explanatory columns whose true values the windows were given."""
 
     @property
     def models(self) -> tuple[Model, ...]:
@@ -119,7 +128,10 @@ class BacktestRecord(ScoredRecord):
                 {
                     "model": label,
                     **points,
-                    **prediction_columns(windows.forecast(model, self.levels)),
+                    **prediction_columns(
+                        windows.forecast(model, self.levels, spread=bool(self.quantiles)),
+                        self.quantiles,
+                    ),
                 },
                 nan_to_null=True,
             ).filter(windows.is_tested.ravel())

@@ -7,21 +7,26 @@ import numpy as np
 import polars as pl
 
 from penumbral.arrays import Floats
+from penumbral.calendars.frequency import Frequency
 from penumbral.errors import InputError, Message, counted, listed, option
 from penumbral.forecasting.backtest.lineup import Lineup
 from penumbral.forecasting.backtest.record import SAVED
 from penumbral.forecasting.backtest.result import SavedResult
 from penumbral.forecasting.backtest.saved_file import SavedForecast
 from penumbral.forecasting.guidance import Guidance
+from penumbral.forecasting.hierarchy import SAME_SUM, Hierarchy, is_sum, members_of
+from penumbral.forecasting.ids import PLAIN_NAMES
 from penumbral.forecasting.job_input import Chosen
-from penumbral.forecasting.metrics import Chances, Stated, window_scores
+from penumbral.forecasting.metrics import Chances, Stated, are_sparse, window_scores
 from penumbral.forecasting.models.choice import model_named
 from penumbral.forecasting.models.naive import Naive, naive_forecasts, naive_scales
 from penumbral.forecasting.notes import provisional_notes
-from penumbral.forecasting.total import TOTAL
+from penumbral.forecasting.runs import Positions
+from penumbral.forecasting.series_result import quantile_key
 from penumbral.origin import Skipped
+from penumbral.tables.series.names import TOTAL
 from penumbral.tables.series.table import SeriesTable
-from penumbral.tables.series.unit import Unit
+from penumbral.tables.words import folded
 
 
 def score_saved(
@@ -31,21 +36,19 @@ def score_saved(
     settings: Mapping[str, object],
 ) -> SavedResult:
     """Score each series of ``saved`` on those of its times that ``table`` has a value for."""
-    rows = saved.rows.sort("time", maintain_order=True)
+    rows = _under_the_datas_name(saved, table).sort("time", maintain_order=True)
     names = rows["unique_id"].unique(maintain_order=True).to_list()
-    if len(names) == len(table) == 1:
-        rows, names = rows.with_columns(unique_id=pl.lit(table.ids[0])), list(table.ids)
-    if TOTAL in names and TOTAL not in table.ids:
-        table = _with_total(table, [name for name in names if name != TOTAL])
-    points = _points(table)
-    matched = rows.join(points, on=["unique_id", "time"], how="left").sort("row", "time")
-    _check_steps(matched, table, saved)
+    _check_steps(rows, table, saved)
+    whole = _with_sums(Chosen.of(table, Guidance()), rows, saved.title)
+    table = whole.table
+    matched = rows.join(_points(table), on=["unique_id", "time"], how="left").sort("row", "time")
     scored = matched.filter(pl.col("y").is_not_null())
     if scored.is_empty():
         raise _nothing_to_score(table, saved, names)
+    found = scored["row"].unique().sort().to_numpy()
+    chosen = replace(whole, rows=found, sums=int((found >= whole.parts).sum()))
     if saved.capacity:
-        scored = scored.with_columns(capacity=saved.capacity.of_series(table)[scored["row"]])
-    chosen = replace(Chosen.of(table, Guidance()), rows=scored["row"].unique().sort().to_numpy())
+        scored = scored.with_columns(capacity=whole.capacities(saved.capacity)[scored["row"]])
     waiting = sorted(set(names) - set(chosen.ids))
     reason = Message("The data have no value for it at the times that were forecast.")
     auto = model_named("auto", {}).on_calendar(table.frequency)
@@ -53,15 +56,20 @@ def score_saved(
     return SavedResult(
         origin=replace(table.origin, paths=table.origin.paths + saved.origin.paths),
         settings=settings,
-        notes=(*table.origin.notes, *provisional_notes(chosen.fit_for(auto), [auto])),
+        notes=(
+            *table.origin.notes,
+            *provisional_notes(replace(chosen, rows=found[: chosen.parts]).fit_for(auto), [auto]),
+        ),
         skipped=(*chosen.skipped, *(Skipped(name, reason) for name in waiting)),
         chosen=chosen,
         steps=False,
         lineup=lineup,
         levels=saved.levels,
+        quantiles=saved.quantiles,
+        is_sparse=are_sparse(scored["y"].to_numpy()[:, np.newaxis], _firsts(scored)),
         points=scored.drop("position", "scale"),
         forecast_steps=int(rows["unique_id"].unique_counts().to_numpy().max()),
-        scores=_scores(scored, saved.levels, lineup.pair),
+        scores=_scores(scored, saved, lineup.pair),
     )
 
 
@@ -77,38 +85,80 @@ def _points(table: SeriesTable) -> pl.DataFrame:
     return pl.DataFrame(columns, nan_to_null=True)
 
 
-def _with_total(table: SeriesTable, names: list[str]) -> SeriesTable:
-    """Add the sum of the series that were forecast, at the times when each has a value."""
-    parts = _points(table).filter(pl.col("unique_id").is_in(names))
-    is_whole = pl.col("y").count() == len(names)
-    sums = parts.group_by("time").agg(pl.when(is_whole).then(pl.col("y").sum())).sort("time")
-    if sums.is_empty():
-        return table
-    return replace(
-        table,
-        ids=(*table.ids, TOTAL),
-        values=np.append(table.values, sums["y"].to_numpy()),
-        times=np.append(table.times, sums["time"].to_numpy().view(table.times.dtype)),
-        units=(*table.units, Unit.shared_by(table.units).of_sum()),
-        exogenous=None,
-        offsets=np.append(table.offsets, len(table.values) + len(sums)),
-    )
-
-
-def _check_steps(matched: pl.DataFrame, table: SeriesTable, saved: SavedForecast) -> None:
-    """Weekly totals would otherwise be scored against the days that they start on."""
-    found = matched.drop_nulls("position")
-    strides = found.group_by("row").agg(pl.col("position").diff().min())["position"]
-    if table.frequency.unit != "irregular" and (strides > 1).any():
+def _under_the_datas_name(saved: SavedForecast, table: SeriesTable) -> pl.DataFrame:
+    """A lone series goes by any name, unless both name it and the names differ."""
+    names = saved.rows["unique_id"].unique()
+    if len(names) != 1 or len(table) != 1:
+        return saved.rows
+    both = {folded(names[0]), folded(table.ids[0])}
+    if len(both) > 1 and both.isdisjoint(map(folded, (*PLAIN_NAMES, TOTAL))):
         raise InputError(
-            f"{saved.origin.name or 'The saved forecast'} has longer steps than the data, whose "
-            f"step is the {table.frequency.name}. Read the data as they were read for the "
-            f"forecast, with the same {option('freq')} and {option('aggregate')}."
+            f"{saved.title} forecasts {names[0]!r}, and the data hold {table.ids[0]!r}. Give the "
+            "data of that series or, if they are one and the same, give both one name."
+        )
+    return saved.rows.with_columns(unique_id=pl.lit(table.ids[0]))
+
+
+def _with_sums(chosen: Chosen, rows: pl.DataFrame, title: str) -> Chosen:
+    """Add each saved sum of which the data hold all parts, at the times when none lacks a value."""
+    table, names = chosen.table, rows["unique_id"].unique(maintain_order=True).to_list()
+    sums = [name for name in names if is_sum(name, table) and name not in table.ids]
+    if not sums:
+        return chosen
+    parts = [name for name in names if not is_sum(name, table)]
+    members = members_of(sums, parts, table)
+    wide = rows.pivot("unique_id", index="time", values="forecast").fill_null(0)
+    of_parts, stated = (np.array([wide[name] for name in each]) for each in (parts, sums))
+    added = members @ of_parts.reshape(len(parts), wide.height)
+    # A sheet may have been rounded to whole numbers.
+    slack = SAME_SUM * np.abs(stated).sum(axis=1) + wide.height * np.sqrt(members.sum(axis=1)) / 2
+    for at in np.flatnonzero(np.abs(added - stated).sum(axis=1) > slack)[:1]:
+        raise InputError(
+            f"In {title}, {sums[at]!r} is not the sum of the series beside it, so some of them "
+            f"are missing. Give the file as it was saved, or delete the rows of {sums[at]!r} too."
+        )
+    lacking = members @ ~np.isin(parts, table.ids)
+    held = replace(chosen, rows=np.flatnonzero(np.isin(table.ids, parts)))
+    whole = [name for name, count in zip(sums, lacking, strict=True) if not count]
+    if not whole or not len(held):
+        return chosen
+    summed = Hierarchy.of(held, whole).added_to(held, complete=True)
+    return replace(summed, rows=np.arange(len(summed.table)))
+
+
+def _check_steps(rows: pl.DataFrame, table: SeriesTable, saved: SavedForecast) -> None:
+    """Weekly totals would otherwise be scored against the days that they start on."""
+    if table.frequency.unit == "irregular":
+        return
+    pairs = rows.with_columns(before=pl.col("time").shift().over("unique_id")).drop_nulls("before")
+    times = (pairs[name].to_numpy().view(table.times.dtype) for name in ("before", "time"))
+    strides = table.steps_between(*times)
+    how = None
+    if len(strides) and (strides.min() > 1 or np.median(strides) < 1):
+        how = "has longer steps" if strides.min() > 1 else "has shorter steps"
+    elif saved.freq and Frequency.named(saved.freq).unit != table.frequency.unit:
+        how = f"was made with {option('freq', saved.freq)}, and so has other steps"
+    elif not len(strides) and _is_off_scale(rows, table):
+        how = "lies so far from every value that it seems to have other steps"
+    if how:
+        raise InputError(
+            f"{saved.title} {how} than the data, whose step is the {table.frequency.name}. Read "
+            f"them as they were read for the forecast, with the same {option('freq')} and "
+            f"{option('aggregate')}."
         )
 
 
+def _is_off_scale(rows: pl.DataFrame, table: SeriesTable) -> bool:
+    """A single step has no length to compare, but a sum of steps is several times any of them."""
+    sizes = pl.col("y").abs()
+    seen = _points(table).group_by("unique_id").agg(least=sizes.min(), most=sizes.max())
+    within = pl.col("forecast").abs().is_between(pl.col("least") / 2, 2 * pl.col("most") + 1)
+    inside = rows.join(seen, on="unique_id").select(within).to_series()
+    return bool(len(inside)) and not inside.any()
+
+
 def _nothing_to_score(table: SeriesTable, saved: SavedForecast, names: list[str]) -> InputError:
-    title = saved.origin.name or "The saved forecast"
+    title = saved.title
     if set(names).isdisjoint(table.ids):
         return InputError(
             f"{title} forecasts {listed(names)}, and the data hold {listed(table.ids)}. Read them "
@@ -142,15 +192,21 @@ def _with_naive(
 
 
 def _scores(
-    scored: pl.DataFrame, levels: tuple[float, ...], naive: tuple[Naive, Naive]
+    scored: pl.DataFrame, saved: SavedForecast, naive: tuple[Naive, Naive]
 ) -> dict[str, Floats]:
     def column(name: str) -> Floats:
         return scored[name].to_numpy()[:, np.newaxis]
 
-    lower, upper = ({v: column(f"forecast-{side}-{v}") for v in levels} for side in ("lo", "hi"))
+    lower, upper = (
+        {v: column(f"forecast-{side}-{v}") for v in saved.levels} for side in ("lo", "hi")
+    )
     chances = Chances(column("capacity"), column("chance")) if "chance" in scored else None
-    stated = {SAVED: Stated(column("forecast"), lower, upper, chances)}
+    quantiles = {share: column(f"forecast-{quantile_key(share)}") for share in saved.quantiles}
+    stated = {SAVED: Stated(column("forecast"), lower, upper, chances, quantiles)}
     stated |= {model.name: Stated(column(model.name)) for model in naive}
-    firsts = np.unique(scored["row"].to_numpy(), return_index=True)[1]
     scales = scored["scale"].to_numpy()
-    return window_scores(column("y"), list(stated.values()), scales, firsts)
+    return window_scores(column("y"), list(stated.values()), scales, _firsts(scored))
+
+
+def _firsts(scored: pl.DataFrame) -> Positions:
+    return np.unique(scored["row"].to_numpy(), return_index=True)[1]

@@ -2,7 +2,8 @@
 
 import json
 import re
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ import polars as pl
 
 from penumbral.errors import InputError, option
 from penumbral.forecasting.amounts import Amount, Capacity
+from penumbral.forecasting.series_result import quantile_key
 from penumbral.origin import Origin
 from penumbral.tables.frames import table_of
 from penumbral.tables.numbers import read_numbers
@@ -17,12 +19,14 @@ from penumbral.tables.read import read_table
 from penumbral.tables.series.times import read_times
 from penumbral.tables.source import Upload, is_file, load
 from penumbral.tables.table import Table
+from penumbral.tables.workbook import sheet_names
 
 FORMAT = 1
 """The newest format that can be read. A file that states none is in format 1."""
 
 _NEEDED = ("unique_id", "ds", "forecast")
 _LOWER_BOUND = re.compile(r"forecast[-_ ]lo[-_ ](\d+(?:\.\d+)?)", re.IGNORECASE)
+_QUANTILE = re.compile(r"forecast[-_ ]q[-_ ](\d+(?:\.\d+)?)", re.IGNORECASE)
 _CHANCE = re.compile(r"chance[-_ ]above[-_ ](.+)", re.IGNORECASE)
 # A CSV file guards a name that a spreadsheet would run, such as =A1, with an apostrophe.
 _GUARD = r"^'(\s*[=+\-@])"
@@ -38,19 +42,26 @@ class SavedForecast:
 
     rows: pl.DataFrame
     levels: tuple[float, ...]
+    quantiles: tuple[float, ...]
     capacity: Capacity | None
+    freq: str | None
+    """The step that was asked for, where the file keeps its settings."""
     origin: Origin
 
+    @property
+    def title(self) -> str:
+        return self.origin.name or "The saved forecast"
 
-def read_saved(source: Any, *, dated: bool) -> SavedForecast:
+
+def read_saved(source: Any, *, dated: bool, order: str | None) -> SavedForecast:
     """Read a saved file, a forecast's result or its frame, for series that are ``dated`` or not."""
-    table = _table(source)
+    table, settings = _table(source)
     if lacking := [name for name in _NEEDED if not table.has(name)]:
         raise _not_a_forecast(table.title, f"it has no column {lacking[0]!r}")
     ids, time, forecast = (table.find(name, "saved") for name in _NEEDED)
     columns = {
         "unique_id": table.text(ids).str.replace(_GUARD, "${1}").fill_null(""),
-        "time": _times(table, time, dated),
+        "time": _times(table, time, dated, order),
         "forecast": read_numbers(table, forecast),
     }
     stated = [found[1] for name in table.names if (found := _LOWER_BOUND.fullmatch(name))]
@@ -59,22 +70,42 @@ def read_saved(source: Any, *, dated: bool) -> SavedForecast:
         for side in ("lo", "hi"):
             name = table.find(f"forecast-{side}-{text}", "saved")
             columns[f"forecast-{side}-{level}"] = read_numbers(table, name)
+    quantiles = {
+        float(found[1]) / 100: found[0]
+        for name in table.names
+        if (found := _QUANTILE.fullmatch(name))
+    }
+    columns |= {
+        f"forecast-{quantile_key(share)}": read_numbers(table, name)
+        for share, name in quantiles.items()
+    }
     chances, capacity = _chances(table)
     rows = pl.DataFrame(columns | chances)
     for index in rows.select("unique_id", "time").is_duplicated().arg_true()[-1:]:
         raise InputError(
             f"{table.place(index)} repeats a series and a time. Score one forecast at a time."
         )
-    return SavedForecast(rows, tuple(sorted(levels)), capacity, table.origin)
+    return SavedForecast(
+        rows, tuple(sorted(levels)), tuple(quantiles), capacity, settings.get("freq"), table.origin
+    )
 
 
-def _table(source: Any) -> Table:
+def _table(source: Any) -> tuple[Table, Mapping[str, Any]]:
+    """Return the rows, and those settings that the source keeps."""
     if not is_file(source):
-        return read_table(source.table() if hasattr(source, "prediction") else source)
+        if hasattr(source, "prediction"):
+            return read_table(source.table()), source.origin.options
+        return read_table(source), {}
     content, origin = load(source)
     if not re.match(rb"(\xef\xbb\xbf)?\s*\{", content):
-        table = read_table(Upload(str(origin.name), content))
-        return Table(table.frame, table.rows, origin, table.separator)
+        file = Upload(str(origin.name), content)
+        table = replace(read_table(file), origin=origin)
+        if table.separator and not content.endswith(b"\n"):
+            _check_last_row(table)
+        entries = (
+            read_table(file, "Settings").frame.rows() if "Settings" in sheet_names(file) else ()
+        )
+        return table, {str(row[0]).removeprefix("--"): row[-1] for row in entries}
     try:
         saved = json.loads(content)
         if saved.get("format", 1) > FORMAT:
@@ -84,7 +115,17 @@ def _table(source: Any) -> Table:
         raise
     except (ValueError, KeyError, TypeError, RecursionError, pl.exceptions.PolarsError):
         raise _not_a_forecast(origin.name, "it is damaged, or another job's result") from None
-    return table_of(frame.get_columns(), origin)
+    return table_of(frame.get_columns(), origin), saved.get("settings") or {}
+
+
+def _check_last_row(table: Table) -> None:
+    """A saved file ends its last line. One that does not may stop within a number."""
+    lengths = table.text(table.names[-1]).str.len_chars().fill_null(0).to_numpy()
+    if len(lengths) > 1 and lengths[-1] < lengths[:-1].min():
+        raise InputError(
+            f"{table.place(len(table) - 1)} seems to be cut off. Give the file as it was saved or, "
+            "if that row is whole, end it with a line break."
+        )
 
 
 def _not_a_forecast(name: str | None, cause: str) -> InputError:
@@ -94,8 +135,8 @@ def _not_a_forecast(name: str | None, cause: str) -> InputError:
     )
 
 
-def _times(table: Table, name: str, dated: bool) -> np.ndarray:
-    times = read_times(table, name, None, as_steps=not dated)
+def _times(table: Table, name: str, dated: bool, order: str | None) -> np.ndarray:
+    times = read_times(table, name, order, as_steps=not dated)
     if (times.unit is None) != dated:
         kinds = ["numbered steps or years", "dates"]
         raise InputError(

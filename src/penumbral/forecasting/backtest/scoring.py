@@ -9,8 +9,10 @@ from penumbral.forecasting.backtest.lineup import Lineup
 from penumbral.forecasting.metrics import (
     Chances,
     Stated,
+    are_sparse,
     diebold_mariano,
     mean_errors,
+    root_mean_errors,
     window_scores,
 )
 from penumbral.forecasting.models.naive import naive_scales
@@ -27,6 +29,7 @@ def score_models(
     lineup: Lineup,
     windows: Windows,
     levels: tuple[float, ...],
+    quantiles: tuple[float, ...],
     capacities: Floats | None = None,
     progress: Progress | None = None,
 ) -> dict[str, Floats]:
@@ -39,11 +42,12 @@ def score_models(
             lineup,
             windows[rows],
             levels,
+            quantiles,
             None if capacities is None else capacities[rows],
             within(progress, rows.start, rows.stop, len(windows.counts)),
         )
         for rows in batches(windows.counts * windows.h, _BATCH_STEPS)
-    ] or [_score_batch(lineup, windows, levels, capacities, None)]
+    ] or [_score_batch(lineup, windows, levels, quantiles, capacities, None)]
     return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
 
 
@@ -51,6 +55,7 @@ def _score_batch(
     lineup: Lineup,
     windows: Windows,
     levels: tuple[float, ...],
+    quantiles: tuple[float, ...],
     capacities: Floats | None,
     progress: Progress | None,
 ) -> Mapping[str, Floats]:
@@ -58,19 +63,30 @@ def _score_batch(
     scales = naive_scales(pasts.values, pasts.starts, pasts.stops, lineup.seasonal.season)
     above = None if capacities is None else np.repeat(capacities, windows.counts)
     models, errors = lineup.models, []
+    sparse = are_sparse(actual, firsts)
 
     def stated(place: int) -> Stated:
         model, share = models[place], within(progress, place, place + 1, len(models))
-        made = windows.forecast(model, levels, chances=above is not None, progress=share)
-        errors.append(mean_errors(actual, made.mean, np.arange(len(actual))))
-        if above is None or not model.has_ranges:
-            return Stated(made.mean, made.lower, made.upper)
-        chances = Chances(above[:, np.newaxis], made.chance_above(above))
-        return Stated(made.mean, made.lower, made.upper, chances)
+        made = windows.forecast(
+            model, levels, spread=above is not None or bool(quantiles), progress=share
+        )
+        by_window = actual, made.mean, np.arange(len(actual))
+        errors.append(
+            np.where(
+                sparse.repeat(windows.counts), root_mean_errors(*by_window), mean_errors(*by_window)
+            )
+        )
+        if not model.has_ranges:
+            return Stated(made.mean)
+        chances = None if above is None else Chances(above[:, None], made.chance_above(above))
+        return Stated(
+            made.mean, made.lower, made.upper, chances, {q: made.quantile(q) for q in quantiles}
+        )
 
     scores = window_scores(actual, map(stated, range(len(models))), scales, firsts)
     naive, seasonal = map(models.index, lineup.pair)
-    seasonal_is_better = scores["mae"][:, seasonal] < scores["mae"][:, naive]
+    judged = np.where(sparse[:, np.newaxis], scores["rmse"], scores["mae"])
+    seasonal_is_better = judged[:, seasonal] < judged[:, naive]
     to_beat = np.where(seasonal_is_better.repeat(windows.counts), errors[seasonal], errors[naive])
     tests = np.array([diebold_mariano(error - to_beat, firsts) for error in errors])
     return scores | {"dm": tests[:, 0].T, "dm-p": tests[:, 1].T}

@@ -3,20 +3,20 @@
 from collections.abc import Mapping
 from typing import cast
 
-from penumbral.errors import InputError, option
+from penumbral.errors import InputError, check_choice, option
 from penumbral.extras import is_dask_frame
 from penumbral.forecasting.amounts import Capacity
-from penumbral.forecasting.forecast.options import ForecastOptions
+from penumbral.forecasting.forecast.options import PERIODS, ForecastOptions
 from penumbral.forecasting.forecast.plan import ForecastPlan
 from penumbral.forecasting.forecast.result import ForecastResult
 from penumbral.forecasting.guidance import Guidance
-from penumbral.forecasting.intervals.prediction import check_horizon, check_levels
+from penumbral.forecasting.hierarchy import sum_names
+from penumbral.forecasting.intervals.prediction import check_horizon, check_levels, check_quantiles
 from penumbral.forecasting.job_input import exogenous_options, read_table, reader_of
 from penumbral.forecasting.models.choice import as_list, model_named, refuse_unused
 from penumbral.forecasting.models.interface import Model
 from penumbral.forecasting.models.published.model import Published
 from penumbral.forecasting.on_dask import map_series, refuse_on_dask
-from penumbral.forecasting.total import TOTAL
 from penumbral.options.option import takes
 
 
@@ -36,15 +36,19 @@ def forecast(data: object, options: ForecastOptions) -> ForecastResult:
     Returns
     -------
     ForecastResult
-        With ``to_frame()``, ``totals()``, ``series(name)``, ``plot()`` and ``save(path)``. For a
-        Dask frame, what ``to_frame()`` would hold is returned instead, as a lazy Dask frame.
+        With ``to_frame()``, ``totals()``, ``periods()``, ``series(name)``, ``plot()`` and
+        ``save(path)``. For a Dask frame, what ``to_frame()`` would hold is returned, lazily.
 
     Examples
     --------
     >>> forecast([3, 5, 4, 6], h=2, model="naive").to_frame()["forecast"].to_list()
     [6.0, 6.0]
     """
-    refuse_on_dask(data, {"total": options.total})
+    refuse_on_dask(
+        data, {name: getattr(options, name) for name in ("total", "subtotals", "totals_by")}
+    )
+    if options.totals_by is not None:
+        check_choice("totals_by", options.totals_by, PERIODS)
     given = options.for_models()
     models = _models(options.model, given)
     refuse_unused(
@@ -56,14 +60,16 @@ def forecast(data: object, options: ForecastOptions) -> ForecastResult:
         h=None if options.h is None else check_horizon(options.h),
         levels=check_levels(options.level),
         capacity=Capacity.checked(options.above),
-        total=bool(options.total),
+        quantiles=check_quantiles(options.quantiles),
+        sums=options.sums,
+        totals_by=options.totals_by,
         steps=bool(options.steps),
     )
     if is_dask_frame(data):
         return cast(ForecastResult, map_series(data, reader_of(options), plan))
     table = read_table(data, options)
     if plan.capacity:
-        plan.capacity.check(table, [TOTAL] * plan.total)
+        plan.capacity.check(table, sum_names(table, table.ids, plan.sums))
     result = plan.run(table, options.progress)
     result.chosen.refuse_if_empty()
     return result.with_ids_of(data)

@@ -3,14 +3,13 @@
 from dataclasses import dataclass, replace
 from functools import partial
 
-import numpy as np
-
 from penumbral import limits
-from penumbral.errors import InputError, option
-from penumbral.forecasting import total
+from penumbral.errors import InputError, Message, option
 from penumbral.forecasting.amounts import Capacity
+from penumbral.forecasting.forecast.periods import period_totals, steps_to_period_end
 from penumbral.forecasting.forecast.result import ForecastResult
 from penumbral.forecasting.guidance import Guidance
+from penumbral.forecasting.hierarchy import Hierarchy, check_same_times
 from penumbral.forecasting.intervals.prediction import Prediction
 from penumbral.forecasting.job_input import Chosen, check_steps, settings_of
 from penumbral.forecasting.models.histories import Histories
@@ -29,7 +28,10 @@ class ForecastPlan:
     h: int | None
     levels: tuple[float, ...]
     capacity: Capacity | None
-    total: bool
+    quantiles: tuple[float, ...]
+    sums: tuple[str, ...] | None
+    """The columns to add subtotals by, beside the total; None for no sums at all."""
+    totals_by: str | None
     steps: bool
     fitted: Model | None = None
 
@@ -46,20 +48,29 @@ class ForecastPlan:
         model, chosen = plan.fitted, self._usable(whole)
         if self.steps:
             check_steps(chosen)
-        if self.total:
-            chosen.refuse_if_empty()
-            chosen = total.without_given_total(chosen)
-            total.check_summable(chosen)
-        behind = total.steps_to_latest_end(chosen) if self.total else None
-        histories = chosen.with_future(plan.h, behind)
+        hierarchy = None
+        if self.sums is not None:
+            chosen, hierarchy = Hierarchy.asked_for(chosen, self.sums)
+        histories = chosen.with_future(plan.h, chosen.steps_behind(together=bool(hierarchy)))
         closed = table.closed(histories.future, chosen.rows)
-        if self.total:
-            chosen, histories = total.with_total(chosen, histories)
-            closed = np.vstack([closed, closed.all(axis=0)])
+        if hierarchy:
+            check_same_times(chosen, histories.future)
+            chosen = hierarchy.added_to(chosen, complete=False)
+            histories = hierarchy.with_sums(histories)
 
-        intervals = bool(self.levels or self.capacity or self.total)
-        made = model.predict(histories, intervals=intervals, progress=progress)
-        prediction = self._prediction(model, made, histories).without(closed)
+        asked = (self.levels, self.quantiles, self.capacity, hierarchy, self.totals_by)
+        made = model.predict(histories, intervals=any(asked), progress=progress)
+        prediction = self._prediction(model, made, histories)
+        prediction = (
+            hierarchy.reconciled(made, prediction, closed)
+            if hierarchy
+            else prediction.without(closed)
+        )
+        periods, period_notes = None, list[Message]()
+        if self.totals_by and len(chosen):
+            periods, period_notes = period_totals(
+                chosen, histories, prediction, self.quantiles, hierarchy, self.totals_by
+            )
         on_time = histories.lengths == chosen.histories.lengths
         return ForecastResult(
             origin=table.origin,
@@ -67,6 +78,8 @@ class ForecastPlan:
             notes=(
                 *table.origin.notes,
                 *chosen.notes,
+                *period_notes,
+                *self._horizon_notes(plan.h),
                 *long_season_notes(self.models[0], chosen),
                 *odd_ending_notes(chosen, made.odd_latest * on_time),
             ),
@@ -76,20 +89,29 @@ class ForecastPlan:
             other_orders=self.models[1:],
             histories=histories,
             unfitted=self.models[0].on_calendar(table.frequency),
-            prediction=total.reconciled(prediction) if self.total else prediction,
+            prediction=prediction,
             capacity=self.capacity,
-            has_total=self.total,
+            quantiles=self.quantiles,
+            period_totals=periods,
             steps=self.steps,
         )
 
     def _learned(self, whole: Chosen) -> "ForecastPlan":
         table = whole.table
         h = self.h or table.steps_known_ahead or table.frequency.default_horizon
+        if self.totals_by:
+            behind = whole.steps_behind(together=self.sums is not None)
+            h = max(h, steps_to_period_end(table, behind, self.totals_by))
         _check_rows(len(table), h)
         model = self.models[0].on_calendar(table.frequency)
         if model.learns_across_series:
             model = model.fit(self._usable(whole.pooled()).with_future(h))
         return replace(self, h=h, fitted=model)
+
+    def _horizon_notes(self, h: int) -> list[Message]:
+        if not self.h or h == self.h:
+            return []
+        return [Message(f"{option('h', self.h)} became {h:,}, to finish this {self.totals_by}.")]
 
     def _usable(self, chosen: Chosen) -> Chosen:
         return chosen.fit_for(max(self.models, key=lambda model: model.least_values))
@@ -111,7 +133,9 @@ class ForecastPlan:
             options["order"] = tuple(model.options["order"] for model in self.models)
         options |= self.guidance.settings
         options["above"] = self.capacity and self.capacity.setting
-        return settings_of({**options, "total": self.total or None, "steps": self.steps}.items())
+        options |= {"total": self.sums is not None or None, "subtotals": self.sums or None}
+        options |= {"quantiles": self.quantiles or None, "totals_by": self.totals_by}
+        return settings_of({**options, "steps": self.steps}.items())
 
 
 def _check_rows(count: int, h: int) -> None:

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from penumbral.arrays import Floats
 from penumbral.calendars.frequency import Frequency
+from penumbral.errors import InputError, option
 from penumbral.forecasting.amounts import Capacity
 from penumbral.forecasting.checks import all_whole
 from penumbral.forecasting.forecast.recent import RecentCheck, recent_checks
@@ -22,7 +23,7 @@ from penumbral.forecasting.models.histories import Histories
 from penumbral.forecasting.models.interface import Explanation, Model
 from penumbral.forecasting.models.published.model import RuleFit
 from penumbral.forecasting.models.running_totals import Restarts
-from penumbral.forecasting.series_result import SeriesResult, prediction_columns
+from penumbral.forecasting.series_result import SeriesResult, prediction_columns, quantile_key
 from penumbral.tables.series.unit import Unit
 
 _CHECKED_SERIES = 100
@@ -46,6 +47,7 @@ class SeriesForecast:
     """NaN at a step on which the series is closed."""
     unit: Unit
     capacity: float | None
+    is_sum: bool
     checker: Callable[[], RecentCheck | None]
 
     @property
@@ -111,8 +113,7 @@ class ForecastRecord(SeriesResult):
     """The model before it learned from the table, which holds the values that it is checked on."""
     prediction: Prediction
     capacity: Capacity | None
-    has_total: bool
-    """Whether the last series is the sum of the others."""
+    period_totals: pl.DataFrame | None
     _details: dict[int, SeriesForecast] = field(default_factory=dict, init=False)
     _checks: dict[int, RecentCheck | None] = field(default_factory=dict, init=False)
 
@@ -132,9 +133,7 @@ class ForecastRecord(SeriesResult):
     @cached_property
     def capacities(self) -> Floats:
         """Each series' capacity in its own units; NaN where it has none."""
-        if self.capacity is None:
-            return np.full(len(self.chosen), np.nan)
-        return self.capacity.of_series(self.chosen.table)[self.chosen.rows]
+        return self.chosen.capacities(self.capacity)
 
     @cached_property
     def chances(self) -> Floats:
@@ -144,7 +143,7 @@ class ForecastRecord(SeriesResult):
     def table(self) -> pl.DataFrame:
         """Return a row for each series and step: the forecast, its bounds and any chance."""
         places = np.repeat(np.arange(len(self.chosen)), self.h)
-        columns = prediction_columns(self.prediction)
+        columns = prediction_columns(self.prediction, self.quantiles)
         if self.capacity and self.capacity.is_named:
             columns |= {"capacity": self.capacities[places], "chance-above": self.chances.ravel()}
         elif self.capacity:
@@ -159,6 +158,12 @@ class ForecastRecord(SeriesResult):
         """Return ``totals_table()`` as the kind of frame that ``to_frame()`` gives."""
         return self._native(self.totals_table())
 
+    def periods(self) -> Any:
+        """Return a row for each series and calendar period: what has come so far, and the total."""
+        if self.period_totals is None:
+            raise InputError(f"Totals by period need {option('totals_by', 'year')} or the like.")
+        return self._native(self.period_totals)
+
     def totals_table(self) -> pl.DataFrame:
         """Return a row for each series: its total over the horizon, with that total's bounds.
 
@@ -170,6 +175,8 @@ class ForecastRecord(SeriesResult):
         for level in prediction.levels:
             columns[f"total-lo-{level}"] = prediction.total_lower[level]
             columns[f"total-hi-{level}"] = prediction.total_upper[level]
+        for share in self.quantiles:
+            columns[f"total-{quantile_key(share)}"] = prediction.total_quantile(share)
         adds_up, table = [unit.adds_up for unit in self.chosen.units], self.chosen.table
         totals = {name: np.where(adds_up, column, np.nan) for name, column in columns.items()}
         frame = pl.DataFrame({"unique_id": self.ids, **totals}, nan_to_null=True)
@@ -197,6 +204,7 @@ class ForecastRecord(SeriesResult):
                 prediction=self.prediction[place],
                 unit=table.units[row],
                 capacity=None if math.isnan(capacity) else capacity,
+                is_sum=place >= self.chosen.parts,
                 checker=partial(self._check, place),
             )
         return self._details[place]
@@ -205,7 +213,7 @@ class ForecastRecord(SeriesResult):
         """Check a series, and with it, since that is faster, all others that were looked at."""
         if place not in self._checks:
             places = np.array([each for each in self._details if each not in self._checks])
-            checks = recent_checks(self.unfitted, self.histories[places])
+            checks = recent_checks(self.unfitted, self.histories[places], len(self.chosen))
             self._checks.update(zip(places.tolist(), checks, strict=True))
         return self._checks[place]
 

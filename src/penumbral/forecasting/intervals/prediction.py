@@ -46,6 +46,18 @@ def check_levels(level: object) -> tuple[float, ...]:
     return tuple(int(each) if each.is_integer() else each for each in levels)
 
 
+def check_quantiles(quantiles: object) -> tuple[float, ...]:
+    """Return the distinct quantiles in rising order, or refuse them."""
+    given = () if quantiles is None else np.ravel(np.asarray(quantiles, object)).tolist()
+    for each in given:
+        if not is_number(each) or not 0 < each < 1:
+            raise InputError(
+                f"{option('quantiles', each)} is not a share above 0 and below 1. "
+                f"Give shares such as {option('quantiles', [0.5, 0.95])}."
+            )
+    return tuple(sorted(set(map(float, given))))
+
+
 @dataclass(frozen=True, eq=False)
 class Prediction:
     """The forecast of one series, or of many with a row each.
@@ -88,22 +100,6 @@ class Prediction:
     def without(self, closed: NDArray[np.bool_]) -> "Prediction":
         """Return the forecasts with NaN at the ``closed`` steps, which no total includes."""
         return replace(self, mean=np.where(closed, np.nan, self.mean)) if closed.any() else self
-
-    def moved_to(
-        self, mean: Floats, deviation: Floats | None = None, total: Floats | None = None
-    ) -> "Prediction":
-        """Return the same shapes around other forecasts; if given, with other widths and totals."""
-        spread = self.spread
-        if deviation is not None:
-            scales = np.atleast_2d(deviation)
-            spread = spread._replace(
-                scales=scales, excess=spread.excess * ratio(scales, spread.scales)
-            )
-        if total is not None:
-            shares = np.where(np.isnan(np.atleast_2d(mean)), 0.0, spread.scales + 1e-300)
-            excess = np.reshape(total - np.nansum(mean, axis=-1), (-1, 1))
-            spread = spread._replace(excess=excess * ratio(shares, shares.sum(1, keepdims=True)))
-        return replace(self, mean=mean, spread_source=spread, given_total=total)
 
     def summed(self, offsets: ArrayLike) -> "Prediction":
         """Return the expected sums of the steps ``offsets[k]`` to before ``offsets[k + 1]``."""

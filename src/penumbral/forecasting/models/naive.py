@@ -62,6 +62,14 @@ def naive_pair(season_length: tuple[int, ...] | None) -> tuple[Naive, Naive]:
     return Naive("naive"), Naive("seasonal-naive", season_length)
 
 
+def with_gaps_filled(values: Floats, offsets: NDArray[np.int64], season: int) -> Floats:
+    """Return series that lie end to end, with each gap filled by its seasonal naive forecast."""
+    filled, gaps = values.copy(), np.flatnonzero(np.isnan(values))
+    starts = offsets[offsets.searchsorted(gaps, "right") - 1]
+    filled[gaps] = naive_forecasts(values, starts, gaps, 1, season)[:, 0]
+    return filled
+
+
 @kernel
 def naive_forecasts(
     values: Floats, starts: NDArray[np.int64], stops: NDArray[np.int64], h: int, season: int

@@ -1,6 +1,7 @@
 """Numbers, times and seasons as a planner says them."""
 
 import math
+from collections.abc import Sequence
 from datetime import date, datetime
 from typing import Protocol
 
@@ -10,7 +11,9 @@ from numpy.typing import ArrayLike
 
 from penumbral.calendars.frequency import Frequency
 from penumbral.errors import counted
+from penumbral.forecasting.ids import PLAIN_NAMES
 from penumbral.forecasting.models.naive import Naive
+from penumbral.forecasting.series_result import quantile_key
 from penumbral.origin import Origin
 from penumbral.tables.series.unit import Unit
 
@@ -69,6 +72,11 @@ def difference(size: float, unit: Unit) -> str:
     return f"{shown} point{'s' * (shown != '1')}" if unit.is_percentage else shown + unit.suffix
 
 
+def off_by(error: float, unit: Unit, is_sparse: bool) -> str:
+    """Write a mean error, which for a sparse series is the root mean square."""
+    return f"off by {difference(error, unit)} {'(root mean square)' if is_sparse else 'on average'}"
+
+
 def capacity_text(capacity: float, unit: Unit) -> str:
     """Write a capacity or a bound with all the digits that it was given."""
     return f"{capacity * unit.scale:,.15g}{unit.suffix}"
@@ -79,9 +87,18 @@ def in_shown_units(points: pl.DataFrame, unit: Unit) -> pl.DataFrame:
     return points.with_columns(pl.col(pl.Float64) * unit.scale)
 
 
+def range_titles(
+    levels: Sequence[float], quantiles: Sequence[float], key: str = "forecast"
+) -> dict[str, str]:
+    """Return the readers' titles for the columns of ranges and quantiles."""
+    sides = {"lo": "low", "hi": "high"}
+    ranges = {f"{key}-{side}-{v}": f"{v}% {sides[side]}" for v in levels for side in sides}
+    return ranges | {f"{key}-{quantile_key(q)}": f"{100 * q:.10g}% at most" for q in quantiles}
+
+
 def title_of(job: str, name: str, origin: Origin) -> str:
     """Title the result for one series. A heading such as "y" says less than the file's name."""
-    if name.lower() in ("y", "value", "values", "count"):
+    if name.lower() in PLAIN_NAMES:
         name = origin.file_name
     return f"{job} of {name}" if name else job
 

@@ -12,6 +12,12 @@ from penumbral.tables.distinct import factorised
 from penumbral.tables.series.headings import names_codes, part_of_time
 from penumbral.tables.table import Table
 
+BETWEEN_KEYS = " / "
+"""What joins the cells of several columns into a series' name."""
+
+TOTAL = "Total"
+"""The name of the sum of all series, and in a subtotal's name each part that it adds over."""
+
 _INVISIBLE = "[\u200b\u2060\ufeff]"
 _MANY_REPEATS = 0.25
 """A smaller share of repeated times is a fault, and no sign of several series."""
@@ -33,12 +39,27 @@ def series_names(table: Table, columns: Sequence[str]) -> tuple[pl.Series, Integ
     cells = [_filled(table, name) for name in columns]
     joined = cells[0]
     for more in cells[1:]:
-        joined = joined + " / " + more
+        joined = joined + BETWEEN_KEYS + more
     names, series = factorised(joined)
     if (plain := spaced(names)).equals(names):
         return names, series
     names, merged = factorised(plain)
     return names, merged[series]
+
+
+def odd_keys(table: Table, columns: Sequence[str], names: pl.Series) -> dict[str, tuple[str, ...]]:
+    """Return the cells behind each name that cannot be split into them, as one holds the sign."""
+    if len(columns) < 2 or (names.str.count_matches(BETWEEN_KEYS) < len(columns)).all():
+        return {}
+    keys = pl.DataFrame([table.text(name).alias(name) for name in columns]).unique()
+    rows = pl.DataFrame(list(map(spaced, keys))).rows()
+    # Also as a subtotal has them: each cell alone, with Total for the others.
+    rows += [
+        tuple(cell if at == own else TOTAL for at in range(len(row)))
+        for row in rows
+        for own, cell in enumerate(row)
+    ]
+    return {BETWEEN_KEYS.join(row): row for row in rows}
 
 
 def _filled(table: Table, name: str) -> pl.Series:

@@ -16,6 +16,7 @@ from penumbral.tables.series.exogenous import Coding, ExogenousSource, coding_of
 from penumbral.tables.series.gather import Formats, Rows, read_rows
 from penumbral.tables.series.headings import names_ends
 from penumbral.tables.series.likeness import refuse_survey
+from penumbral.tables.series.names import odd_keys
 from penumbral.tables.series.options import SeriesReading
 from penumbral.tables.series.placing import Placement, find_placement, placed
 from penumbral.tables.series.table import SeriesTable
@@ -134,6 +135,8 @@ def apply(plan: SeriesPlan, rows: Rows, sources: SeriesSources) -> SeriesTable:
         date_order=times.order,
         exogenous=exogenous,
         present=plan.present,
+        id_columns=tuple(plan.columns.ids),
+        odd_keys=odd_keys(points.table, plan.columns.ids, points.ids),
         ended=points.ended,
         origin=replace(
             origin,

@@ -18,6 +18,7 @@ from penumbral.calendars.steps import spell, steps_between, times_after
 from penumbral.calendars.units import DAY, Flags, Integers
 from penumbral.origin import Origin
 from penumbral.tables.series.exogenous import ExogenousSource
+from penumbral.tables.series.names import BETWEEN_KEYS
 from penumbral.tables.series.periods import typed_period
 from penumbral.tables.series.unit import Unit
 
@@ -52,6 +53,10 @@ class SeriesTable:
     """The series that were left out because they have ended, with their last times."""
     present: int | None = None
     """The input's last time, where no series has a value to be trusted up to it."""
+    id_columns: tuple[str, ...] = ()
+    """The columns whose cells were joined into the names, in that order."""
+    odd_keys: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """Those cells, for the names in which one of them holds the sign that joins them."""
     wider_ends: NDArray[Any] | None = None
     """Where the table is one part of a larger one, the ``ends`` that decide ``steps_behind``."""
 
@@ -66,6 +71,12 @@ class SeriesTable:
     def dated(self) -> bool:
         """Whether ``times`` holds dates, as opposed to years alone or positions."""
         return self.times.dtype.kind == "M"
+
+    def keys_of(self, name: str) -> tuple[str, ...]:
+        """Return the part of a series' name that each of the ``id_columns`` gives."""
+        return self.odd_keys.get(name) or tuple(
+            name.split(BETWEEN_KEYS, max(len(self.id_columns) - 1, 0))
+        )
 
     @cached_property
     def ends(self) -> NDArray[Any]:

@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 
 from penumbral.forecasting.backtest.record import BacktestRecord
 from penumbral.forecasting.backtest.views.document import labels
+from penumbral.forecasting.backtest.views.verdicts import is_sparse, mean_errors
 from penumbral.forecasting.views.timeline import tested_figure, value_title
 from penumbral.forecasting.views.words import in_shown_units
 from penumbral.render.charts.bars import bar_rows, bars
@@ -57,13 +58,10 @@ def sections(result: BacktestRecord) -> list[Section]:
 
 
 def _errors(result: BacktestRecord) -> tuple[str, NDArray[np.float64]]:
-    """Return one error a model. Over many series it is scaled, so that no large one rules it."""
-    overview = result.overview()
-    if len(result.ids) > 1 and not overview["mase"].has_nulls():
-        return "Mean scaled error (MASE)", overview["mase"].to_numpy()
-    if result.unit.is_percentage:
-        return "Mean absolute error, in points", overview["mae"].to_numpy() * result.unit.scale
-    return "Mean absolute error", overview["mae"].to_numpy()
+    title = "Root mean squared error" if is_sparse(result) else "Mean absolute error"
+    return title + ", in points" * result.unit.is_percentage, mean_errors(
+        result
+    ) * result.unit.scale
 
 
 def _tested(forecasts: pl.DataFrame, model: str, naive: str) -> pl.DataFrame:

@@ -3,21 +3,18 @@
 import math
 from typing import Any
 
-import numpy as np
 import polars as pl
 
-from penumbral.arrays import Floats
 from penumbral.forecasting.backtest.record import BacktestRecord
 from penumbral.forecasting.backtest.views.score_tables import (
-    bound_titles,
     score_payload,
     score_tables,
 )
+from penumbral.forecasting.backtest.views.verdicts import best, headline
 from penumbral.forecasting.views.words import (
-    beside_naive,
     decimals_for,
-    difference,
     naive_phrase,
+    range_titles,
     steps_text,
     title_of,
     when,
@@ -31,14 +28,19 @@ _SIGNIFICANT = 0.05
 
 def describe(result: BacktestRecord) -> Document:
     """Return the comparison in words and tables."""
-    ids = result.ids
+    ids, model = result.ids, best(result)[0]
+    title = f"Backtest of {result.chosen.parts:,} series"
     if len(ids) == 1:
-        title, summary = title_of("Backtest", ids[0], result.origin), _one_series(result)
-    else:
-        title, summary = f"Backtest of {len(ids):,} series", _many_series(result)
+        title = title_of("Backtest", ids[0], result.origin)
+    subjects = [f"The {label} model" for label in result.labels[result.compared]]
+    subjects += [label.capitalize() for label in labels(result)[result.benchmarks]]
+    verdict, *more = headline(result, subjects, labels(result))
+    summary = [verdict, *_chance(result, model), *more, *_coverage(result, model), _design(result)]
     names = [*(model.name for model in result.lineup.compared), *labels(result)[result.benchmarks]]
     steps = [_window_table(result, name) for name in (ids if result.steps else ())]
-    return Document(title, [*summary, *_hindsight(result)], score_tables(result, names), steps)
+    return Document(
+        title, [*summary, *_hindsight(result)], score_tables(result, names, labels(result)), steps
+    )
 
 
 def payload(result: BacktestRecord) -> dict[str, Any]:
@@ -61,7 +63,7 @@ def _window_table(result: BacktestRecord, name: str) -> Table:
     frame = result.forecasts(name)
     frame = frame.with_columns(pl.col("model").replace(result.labels, labels(result)))
     header = {"ds": "date" if result.chosen.table.dated else "step", "y": "actual"}
-    header |= {"cutoff": "last seen", **bound_titles(result.levels)}
+    header |= {"cutoff": "last seen", **range_titles(result.levels, result.quantiles)}
     digits = decimals_for(frame["y"].to_numpy())
     return Table(f"Forecasts of each window of {name}", frame, digits, header=header)
 
@@ -83,9 +85,7 @@ def _design(result: BacktestRecord) -> str:
 
 
 def _hindsight(result: BacktestRecord) -> list[str]:
-    names = [
-        each.name for each in result.windows.series.exogenous.variables if each.kind != "event"
-    ]
+    names = result.in_hindsight
     if not names:
         return []
     return [
@@ -94,48 +94,16 @@ def _hindsight(result: BacktestRecord) -> list[str]:
     ]
 
 
-def _best(result: BacktestRecord, errors: Floats) -> int:
-    """Return the model with the least error, leaving the naive pair aside if there are others."""
-    return int(np.argmin(errors[result.compared] if result.lineup.compared else errors))
-
-
-def _one_series(result: BacktestRecord) -> list[str]:
-    scores = {name: by_series[0] for name, by_series in result.scores.items()}
-    mae, count = scores["mae"], len(result.lineup.compared)
-    best, naive = _best(result, mae), count + int(mae[result.benchmarks].argmin())
-    subject = f"The {result.labels[best]} model"
-    if not count:
-        subject = labels(result)[best].capitalize()
-    if count > 1:
-        subject = f"The best of the {count} models, {result.labels[best]},"
-    verdict = f"{subject} was off by {difference(mae[best], result.unit)} on average"
-    if best != naive:
-        rival = beside_naive(mae[best], mae[naive], labels(result)[naive], result.unit)
-        verdict += f": {rival}"
-    sentences = [f"{verdict}."]
-    if not math.isnan(p := scores["dm-p"][best]):
-        doubt = "is unlikely to be chance" if p < _SIGNIFICANT else "could be chance"
-        sentences.append(f"That difference {doubt} (p {'< 0.001' if p < 0.001 else f'= {p:.2g}'}).")
-    return [*sentences, *_coverage(result, best), _design(result)]
-
-
-def _many_series(result: BacktestRecord) -> list[str]:
-    if not result.lineup.compared:
-        return [_design(result)]
-    wins = result.overview()["beats-naive"].to_numpy()
-    best = _best(result, -wins)
-    verdict = (
-        f"The {result.labels[best]} model beat the better naive forecast on {wins[best]:.0f}% of "
-        f"the series{', the most of any model' * (len(result.lineup.compared) > 1)}."
-    )
-    return [verdict, *_coverage(result, best), _design(result)]
+def _chance(result: BacktestRecord, model: int) -> list[str]:
+    if len(result.ids) > 1 or math.isnan(p := result.scores["dm-p"][0, model]):
+        return []
+    doubt = "is unlikely to be chance" if p < _SIGNIFICANT else "could be chance"
+    return [f"That difference {doubt} (p {'< 0.001' if p < 0.001 else f'= {p:.2g}'})."]
 
 
 def _coverage(result: BacktestRecord, model: int) -> list[str]:
     if not (result.levels and result.models[model].has_ranges):
         return []
     ranges = joined([f"{level}%" for level in result.levels])
-    held = joined(
-        [f"{result.scores[f'coverage-{v}'][:, model].mean():.0f}%" for v in result.levels]
-    )
+    held = joined([f"{result.overview()[f'coverage-{v}'][model]:.0f}%" for v in result.levels])
     return [f"Its {ranges} range{'s' * (len(result.levels) > 1)} held {held} of the actual values."]

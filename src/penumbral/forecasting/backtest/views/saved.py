@@ -1,24 +1,20 @@
 """The score of a saved forecast, in words and tables."""
 
-import math
 from typing import Any
 
-import numpy as np
 import polars as pl
 
 from penumbral.forecasting.backtest.record import SavedRecord
 from penumbral.forecasting.backtest.views.score_tables import (
-    bound_titles,
     score_payload,
     score_tables,
 )
-from penumbral.forecasting.total import TOTAL
+from penumbral.forecasting.backtest.views.verdicts import headline
 from penumbral.forecasting.views.words import (
-    beside_naive,
     decimals_for,
-    difference,
     in_shown_units,
     naive_phrase,
+    range_titles,
     steps_text,
     title_of,
     when,
@@ -34,10 +30,12 @@ def describe(result: SavedRecord) -> Document:
     ids = result.ids
     title = title_of("Score of the saved forecast", ids[0], result.origin)
     if len(ids) > 1:
-        title = f"Score of the saved forecast of {len(ids):,} series"
-    verdicts = _one_series(result) if len(ids) == 1 else _many_series(result)
+        title = f"Score of the saved forecast of {result.chosen.parts:,} series"
+    verdicts = headline(result, ["The saved forecast"], labels(result))
     summary = [*verdicts, *_ranges(result), _stretch(result)]
-    return Document(title, summary, [*score_tables(result, labels(result)), step_table(result)])
+    return Document(
+        title, summary, [*score_tables(result, labels(result), labels(result)), step_table(result)]
+    )
 
 
 def payload(result: SavedRecord) -> dict[str, Any]:
@@ -62,46 +60,22 @@ def step_table(result: SavedRecord) -> Table:
         frame if is_many else frame.drop("unique_id"),
         decimals_for(frame["y"].to_numpy()),
         "In per cent." * result.unit.is_percentage,
-        header=header | bound_titles(result.levels),
+        header=header | range_titles(result.levels, result.quantiles),
         pinned=1 + is_many,
         split_by="unique_id" if is_many else None,
     )
 
 
-def _one_series(result: SavedRecord) -> list[str]:
-    (error, *naive), unit = result.scores["mae"][0], result.unit
-    verdict = f"The saved forecast was off by {difference(error, unit)} on average"
-    if not math.isnan(naive[0]):
-        better = int(naive[1] < naive[0])
-        verdict += f": {beside_naive(error, naive[better], labels(result)[1 + better], unit)}"
-    bias = (result.points["forecast"] - result.points["y"]).to_numpy().mean()
-    side = "high" if bias > 0 else "low"
-    lean = [f"On balance it was {difference(abs(bias), unit)} too {side}."] if error else []
-    return [f"{verdict}.", *lean]
-
-
-def _many_series(result: SavedRecord) -> list[str]:
-    errors = result.scores["mae"]
-    worst = int(np.where(result.ids == TOTAL, -1, errors[:, 0]).argmax())
-    largest = difference(errors[worst, 0], result.unit)
-    verdicts = [f"Its largest mean error was {largest}, for {result.ids[worst]}."]
-    compared = errors[~np.isnan(errors[:, 1])]
-    if not len(compared):
-        return verdicts
-    wins = int((compared[:, 0] < compared[:, 1:].min(axis=1)).sum())
-    beat = f"beat both naive forecasts on {wins:,} of {len(compared):,} series"
-    return [f"The saved forecast {beat}.", *verdicts]
-
-
 def _ranges(result: SavedRecord) -> list[str]:
     if not result.levels:
         return []
+    points = result.points.filter(pl.col("row").is_in(result.chosen.rows[: result.chosen.parts]))
     inside = (pl.col("y").is_between(f"forecast-lo-{v}", f"forecast-hi-{v}") for v in result.levels)
-    held = [f"{result.points.select(each.sum()).item():,}" for each in inside]
+    held = [f"{points.select(each.sum()).item():,}" for each in inside]
     ranges = joined([f"{level}%" for level in result.levels])
     return [
         f"Its {ranges} range{'s' * (len(held) > 1)} held {joined(held)} of the "
-        f"{result.points.height:,} values."
+        f"{points.height:,} values."
     ]
 
 

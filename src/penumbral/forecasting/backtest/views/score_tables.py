@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 
 from penumbral.forecasting.backtest.record import ScoredRecord
+from penumbral.forecasting.backtest.views.verdicts import verdict_table
 from penumbral.forecasting.views.words import decimals_for
 from penumbral.render.document import Table
 
@@ -28,23 +29,29 @@ _TEST = (
     "DM is the Diebold–Mariano statistic against the better naive forecast, with its p: "
     "below 0 favours the model."
 )
-_WINS = "The last column is the percentage of series on which MAE is below both naive ones."
+_WINS = "The last column is the percentage of series on which it beats both naive ones."
 
 
-def score_tables(result: ScoredRecord, names: Sequence[str]) -> list[Table]:
+def score_tables(result: ScoredRecord, names: Sequence[str], labels: Sequence[str]) -> list[Table]:
     """Return the measures of each series and model, after their means if there are many series."""
 
     def table(title: str, frame: pl.DataFrame, *captions: str) -> Table:
         if result.unit.is_percentage:
-            frame = frame.with_columns(pl.col("mae", "rmse") * result.unit.scale)
-            captions += ("MAE and RMSE are in percentage points.",)
+            frame = frame.with_columns(pl.col("mae", "rmse", "bias") * result.unit.scale)
+            captions += ("MAE, RMSE and bias are in percentage points.",)
         return _table(title, _named(result, frame, names), " ".join(captions))
 
     scores, test = result.table().drop("windows"), [_TEST] * ("dm" in result.scores)
     if len(result.ids) == 1:
         return [table("Errors on unseen values", scores.drop("unique_id"), _PERCENTAGES, *test)]
     return [
-        table("Means over the series", result.overview(), _PERCENTAGES, _WINS),
+        table(
+            "Means over the series" + ", without their sums" * bool(result.chosen.sums),
+            result.overview(),
+            _PERCENTAGES,
+            _WINS,
+        ),
+        verdict_table(result, labels),
         table("Errors on unseen values", scores, *test),
     ]
 
@@ -52,14 +59,6 @@ def score_tables(result: ScoredRecord, names: Sequence[str]) -> list[Table]:
 def score_payload(result: ScoredRecord) -> dict[str, Any]:
     overview = {"overview": result.overview()} if len(result.chosen) > 1 else {}
     return {"scores": result.table(), **overview}
-
-
-def bound_titles(levels: Sequence[float]) -> dict[str, str]:
-    """Return the readers' titles for the columns of a forecast's ranges."""
-    sides = {"lo": "low", "hi": "high"}
-    return {
-        f"forecast-{key}-{level}": f"{level}% {sides[key]}" for level in levels for key in sides
-    }
 
 
 def _named(result: ScoredRecord, frame: pl.DataFrame, names: Sequence[str]) -> pl.DataFrame:

@@ -80,9 +80,10 @@ def _foremost(result: ForecastRecord, most: int) -> list[SeriesForecast]:
     keys = [-np.nansum(np.abs(result.prediction.mean), axis=1)]
     if result.capacity:
         keys.append(-np.nan_to_num(result.chances).max(axis=1).round(2))
-    parts = len(result.ids) - result.has_total
-    places = np.sort(np.lexsort(np.array(keys)[:, :parts])[: most - result.has_total])
-    return [result.series(place) for place in [*range(parts, len(result.ids)), *places.tolist()]]
+    others = len(result.ids) - bool(result.chosen.sums)
+    total = range(others, len(result.ids))
+    places = np.sort(np.lexsort(np.array(keys)[:, :others])[: most - len(total)])
+    return [result.series(place) for place in [*total, *places.tolist()]]
 
 
 def _which(result: ForecastRecord) -> str:

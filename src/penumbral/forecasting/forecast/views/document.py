@@ -11,13 +11,14 @@ from penumbral.forecasting.forecast.views.overview import (
     NAMED_SERIES,
     ended_sentences,
     many_summary,
+    period_sentences,
     risk_table,
     stopped_table,
 )
 from penumbral.forecasting.forecast.views.rules import rule_tables
 from penumbral.forecasting.forecast.views.steps import order_table, step_payload, step_tables
 from penumbral.forecasting.forecast.views.summary import series_summary
-from penumbral.forecasting.forecast.views.tables import forecast_table, totals_table
+from penumbral.forecasting.forecast.views.tables import forecast_table, periods_table, totals_table
 from penumbral.forecasting.views.words import title_of
 from penumbral.render.document import Document, Table
 
@@ -33,22 +34,24 @@ def describe(result: ForecastRecord) -> Document:
         series = result.series()
         steps = step_tables(series) if result.steps else []
         title = title_of("Forecast", series.name, result.origin)
-        tables = [forecast_table(result), *behind]
-        return Document(title, [*series_summary(series), *ended_sentences(result)], tables, steps)
+        totals = totals_table(result) if result.quantiles else None
+        tables = [*filter(None, [periods_table(result), totals]), forecast_table(result), *behind]
+        summary = [*period_sentences(result, 0), *series_summary(series), *ended_sentences(result)]
+        return Document(title, summary, tables, steps)
     steps = [
         replace(table, title=f"{series.name}: {table.title}")
         for series in _stepped(result)
         for table in step_tables(series)
     ]
     overviews = [
+        periods_table(result),
         risk_table(result) if result.capacity else None,
         totals_table(result),
         stopped_table(result) if np.count_nonzero(result.steps_behind) > NAMED_SERIES else None,
     ]
     tables = [*filter(None, overviews), forecast_table(result), *behind]
-    title = (
-        f"Forecast of {count - result.has_total:,} series{' and their total' * result.has_total}"
-    )
+    sums = ("", " and their total", " and their sums")[min(result.chosen.sums, 2)]
+    title = f"Forecast of {result.chosen.parts:,} series{sums}"
     return Document(title, many_summary(result), tables, steps)
 
 
@@ -61,6 +64,8 @@ def payload(result: ForecastRecord) -> dict[str, Any]:
         "totals": result.totals_table(),
         "findings": [_findings(series) for series in result.sample()],
     }
+    if result.period_totals is not None:
+        found["periods"] = result.period_totals
     if result.steps_behind.any():
         found["stopped"] = stopped_table(result).frame
     if result.other_orders:

@@ -6,8 +6,8 @@ import polars as pl
 from penumbral.arrays import Floats
 from penumbral.forecasting.forecast.record import ForecastRecord
 from penumbral.forecasting.forecast.views.rules import table_sentences
-from penumbral.forecasting.forecast.views.summary import chance_text, total_summary
-from penumbral.forecasting.views.words import capacity_text, step_noun, steps_text, when
+from penumbral.forecasting.forecast.views.summary import SAME_TOTAL, chance_text, total_summary
+from penumbral.forecasting.views.words import capacity_text, expected, step_noun, steps_text, when
 from penumbral.render.document import Table
 from penumbral.render.sentences import joined
 
@@ -19,17 +19,18 @@ LIKELY, POSSIBLE = 0.5, 0.1  # The chances above which a series is named as at r
 
 def many_summary(result: ForecastRecord) -> list[str]:
     """Say what to expect of many series, and how the model did on a sample of them."""
-    count, frequency = len(result.chosen) - result.has_total, result.chosen.table.frequency
+    count, frequency = result.chosen.parts, result.chosen.table.frequency
     firsts = result.chosen.table.time_column(np.unique(result.future[:, 0]))
     start = f"from {when(firsts[0], frequency)}" if len(firsts) == 1 else "after its own end"
     sentences = [
         f"{count:,} series, each forecast for the {steps_text(result.h, frequency)} {start} "
         f"by the {result.model.label} model."
     ]
-    if result.has_total:
-        sentences += total_summary(result.series(count))
+    if result.chosen.sums:
+        sentences += total_summary(result.series(len(result.chosen) - 1))
+        sentences += period_sentences(result, len(result.chosen) - 1)
     if others := len(result.skipped) - len(result.chosen.table.ended):
-        lacking = ", and the total lacks them" * result.has_total
+        lacking = ", and the total lacks them" * bool(result.chosen.sums)
         sentences.append(f"{others:,} more could not be forecast{lacking}.")
     sentences += ended_sentences(result) + _stopped(result)
     sentences += _at_risk(result) + _skewed(result) + _track_record(result)
@@ -42,6 +43,24 @@ def _all_named(names: list[str], table: str) -> str:
     return joined(names, len(names)) if names else ""
 
 
+def period_sentences(result: ForecastRecord, place: int) -> list[str]:
+    """Say where the current period of one series will end."""
+    if result.period_totals is None:
+        return []
+    series, rows = result.series(place), result.period_totals.filter(unique_id=result.ids[place])
+    for row in rows.head(1).iter_rows(named=True):
+        ends = {key: expected(value, series) for key, value in list(row.items())[2:]}
+        ranges = [
+            f" ({level}% range: {ends[f'total-lo-{level}']} to {ends[f'total-hi-{level}']})"
+            for level in result.prediction.levels[:1]
+        ]
+        period = result.settings["totals_by"]
+        name = f"The {period} {'from ' * (period == 'week')}{row['period']}"
+        total = ends["total"] + "".join(ranges)
+        return [f"{name} should end at {total}, of which {ends['so_far']} has come."]
+    return []
+
+
 def ended_sentences(result: ForecastRecord) -> list[str]:
     """Name the series that were left out because they have ended."""
     table = result.chosen.table
@@ -52,7 +71,7 @@ def ended_sentences(result: ForecastRecord) -> list[str]:
         f"{name} ({when(end, table.frequency)})"
         for name, end in zip(table.ended, ends, strict=True)
     ]
-    lacking = " and out of the total" * result.has_total
+    lacking = " and out of the total" * bool(result.chosen.sums)
     return [f"Ended, and so left out of the forecasts{lacking}: {_all_named(names, 'Skipped')}."]
 
 
@@ -134,9 +153,10 @@ def risk_table(result: ForecastRecord) -> Table:
 
 def _skewed(result: ForecastRecord) -> list[str]:
     made = result.prediction
-    excess = (made.total - np.nansum(made.mean, axis=1))[: len(result.chosen) - result.has_total]
-    adds_up = [unit.adds_up for unit in result.chosen.units[: len(excess)]]
-    skewed = np.flatnonzero((np.abs(excess) > 0) & adds_up)
+    total, typical = made.total, np.nansum(made.mean, axis=1)
+    differs = np.abs(total - typical) > SAME_TOTAL * np.abs(typical)
+    adds_up = [unit.adds_up for unit in result.chosen.units]
+    skewed = np.flatnonzero((differs & adds_up)[: result.chosen.parts])
     if not len(skewed) or result.h == 1:
         return []
     noun, names = step_noun(result.chosen.table.frequency), result.ids.gather(skewed).to_list()
@@ -150,10 +170,10 @@ def _skewed(result: ForecastRecord) -> list[str]:
 def _track_record(result: ForecastRecord) -> list[str]:
     sample = result.sample()
     among = "series" if len(sample) == len(result.chosen) else "sampled series"
-    checks = [series.check for series in sample[: len(sample) - result.has_total] if series.check]
+    checks = [series.check for series in sample if not series.is_sum and series.check]
     if not checks:
         return []
-    wins = sum(check.mae < check.naive_mae for check in checks)
+    wins = sum(check.error < check.naive_error for check in checks)
     return [
         "On recent values that it had not seen, it beat the better naive forecast in "
         f"{wins:,} of {len(checks):,} {among}."

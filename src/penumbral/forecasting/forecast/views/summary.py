@@ -12,9 +12,9 @@ from penumbral.forecasting.forecast.views.findings import found_by_auto, found_b
 from penumbral.forecasting.views.words import (
     beside_naive,
     capacity_text,
-    difference,
     expected,
     naive_phrase,
+    off_by,
     per_step,
     step_noun,
     steps_text,
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 
 _Bounds = Mapping[float, Floats]
 _RAREST = 0.001
-_SAME_TOTAL = 0.01  # A total within this share of the sum of its steps needs no explaining.
+SAME_TOTAL = 0.01  # A total within this share of the sum of its steps needs no explaining.
 
 
 def series_summary(series: SeriesForecast) -> list[str]:
@@ -162,7 +162,7 @@ def _caution(series: SeriesForecast, findings: "Findings") -> str:
 def _is_skewed(series: SeriesForecast) -> bool:
     """Tell whether the total, as it is written, differs from the sum of the steps' forecasts."""
     total, typical = float(series.prediction.total), float(np.nansum(series.prediction.mean))
-    differs = abs(total - typical) > _SAME_TOTAL * abs(typical)
+    differs = abs(total - typical) > SAME_TOTAL * abs(typical)
     return series.has_total and differs and expected(total, series) != expected(typical, series)
 
 
@@ -215,8 +215,8 @@ def _track_record(series: SeriesForecast) -> str:
     if check.mae == 0:
         return f"{opening} exact."
     naive = naive_phrase(check.naive_model, frequency)
-    verdict = beside_naive(check.mae, check.naive_mae, naive, series.unit)
-    sentence = f"{opening} off by {difference(check.mae, series.unit)} on average: {verdict}."
-    if series.rule_fit and check.mae > check.naive_mae:
+    verdict = beside_naive(check.error, check.naive_error, naive, series.unit)
+    sentence = f"{opening} {off_by(check.error, series.unit, check.is_sparse)}: {verdict}."
+    if series.rule_fit and check.error > check.naive_error:
         return Message(f"{sentence} For planning, try {option('model', 'auto')}.")
     return sentence

@@ -7,7 +7,13 @@ import polars as pl
 
 from penumbral.forecasting.checks import all_whole
 from penumbral.forecasting.forecast.record import ForecastRecord
-from penumbral.forecasting.views.words import capacity_text, decimals_for, step_noun, steps_text
+from penumbral.forecasting.views.words import (
+    capacity_text,
+    decimals_for,
+    range_titles,
+    step_noun,
+    steps_text,
+)
 from penumbral.render.document import Table
 
 
@@ -38,15 +44,35 @@ def forecast_table(result: ForecastRecord) -> Table:
 
 
 def totals_table(result: ForecastRecord) -> Table | None:
-    """Return each series' total over the horizon, the sum of all first; None if none has one."""
+    """Return each series' total over the horizon, the sums first; None if none has one."""
     frame = result.totals_table().drop_nulls("total")
     if not frame.height:
         return None
-    if result.has_total:
-        frame = pl.concat([frame.tail(1), frame.head(-1)])
+    frame = _sums_first(frame, result)
     title = f"Totals over {steps_text(result.h, result.chosen.table.frequency)}"
     shown = Table(title, frame, header={"unique_id": "series", **_range_titles(result, "total")})
     return _in_units(shown, [name for name in frame.columns if name.startswith("total")], result)
+
+
+def periods_table(result: ForecastRecord) -> Table | None:
+    """Return each series' totals by calendar period, if they were asked for."""
+    if (frame := result.period_totals) is None:
+        return None
+    many, period = len(result.chosen) > 1, result.settings["totals_by"]
+    shown = Table(
+        f"Totals by {period}",
+        _sums_first(frame, result) if many else frame.drop("unique_id"),
+        caption=f"Each step counts in the {period} of its date. A {period} that the forecast does "
+        "not finish is left out.",
+        header={"unique_id": "series", "so_far": "so far", **_range_titles(result, "total")},
+        pinned=1 + many,
+    )
+    return _in_units(shown, [*frame.columns[3:], "so_far"], result)
+
+
+def _sums_first(frame: pl.DataFrame, result: ForecastRecord) -> pl.DataFrame:
+    name, sums = pl.col("unique_id"), result.ids[result.chosen.parts :].to_list()
+    return frame.sort(~name.is_in(sums[-1:]), ~name.is_in(sums), maintain_order=True)
 
 
 def time_title(result: ForecastRecord) -> str:
@@ -57,11 +83,7 @@ def time_title(result: ForecastRecord) -> str:
 
 
 def _range_titles(result: ForecastRecord, key: str) -> dict[str, str]:
-    return {
-        f"{key}-{side}-{level}": f"{level}% {title}"
-        for level in result.prediction.levels
-        for side, title in (("lo", "low"), ("hi", "high"))
-    }
+    return range_titles(result.prediction.levels, result.quantiles, key)
 
 
 def _capacity_title(result: ForecastRecord) -> str:
