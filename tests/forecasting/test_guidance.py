@@ -31,7 +31,7 @@ def test_bounds_hold_forecasts_ranges_totals_and_chances(model):
 
 
 def test_a_floor_below_zero_lets_a_falling_balance_pass_zero():
-    balance = daily(np.linspace(600, 10, 60) + np.random.default_rng(0).normal(0, 2, 60))
+    balance = daily(np.random.default_rng(0).normal(np.linspace(600, 10, 60), 2).round())
     assert pn.forecast(balance, h=30).table()["forecast"].min() >= 0
     assert pn.forecast(balance, h=30, bounds="-100..").table()["forecast"].min() == -100
 

@@ -169,13 +169,11 @@ def blend(values, h, m, filters):
     return np.average(forecasts, axis=0, weights=weights)
 
 
-def smoothing_errors(values, known, rate, cycle):
-    """Return the one-step errors of exponential smoothing, less their mean at each place."""
-    first, *later = np.flatnonzero(known)
-    level, errors = values[first], np.full(len(values), np.nan)
-    for seen, t in enumerate(later, 2):
-        errors[t] = values[t] - level
-        level += max(rate, 1 / seen) * errors[t]
-    for place in range(cycle):
-        errors[place::cycle] -= np.nanmean(errors[place::cycle])
-    return np.nan_to_num(errors)
+def smoothing_errors(values, rate, carry):
+    """Return the one-step errors of exponential smoothing, each less a share of the one before."""
+    level, before, errors = values[0], 0.0, []
+    for seen, value in enumerate(values[1:], 2):
+        error = value - level
+        errors.append(error - carry * before)
+        level, before = level + max(rate, 1 / seen) * error, error
+    return np.array(errors)

@@ -32,21 +32,23 @@ class Exogenous:
 
     holidays: str | None = None
     variables: tuple[ExogenousVariable, ...] = ()
+    by_end: bool = False
+    """Whether a week is dated by its last day, which tells the holidays that it holds."""
 
     def of_histories(self, chosen: slice | NDArray[Any]) -> "Exogenous":
         """Return what is known of some of the histories."""
         variables = (replace(each, future=each.future[chosen]) for each in self.variables)
-        return Exogenous(self.holidays, tuple(variables))
+        return replace(self, variables=tuple(variables))
 
     def in_hindsight(self, positions: NDArray[np.int64]) -> "Exogenous":
         """Return what is known where the steps ahead are past points, a row for each history."""
         variables = (replace(each, future=each.past[positions]) for each in self.variables)
-        return Exogenous(self.holidays, tuple(variables))
+        return replace(self, variables=tuple(variables))
 
     def of_points(self, points: NDArray[np.int64]) -> "Exogenous":
         """Return what is known once only these points of the values are kept."""
         variables = (replace(each, past=each.past[points]) for each in self.variables)
-        return Exogenous(self.holidays, tuple(variables))
+        return replace(self, variables=tuple(variables))
 
     def followed_by(self, others: "Exogenous") -> "Exogenous":
         """Return what is known of these histories and then of the ``others``."""
@@ -54,4 +56,4 @@ class Exogenous:
             replace(a, past=np.append(a.past, b.past), future=np.vstack([a.future, b.future]))
             for a, b in zip(self.variables, others.variables, strict=True)
         )
-        return Exogenous(self.holidays, tuple(variables))
+        return replace(self, variables=tuple(variables))

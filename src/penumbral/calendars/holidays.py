@@ -1,6 +1,7 @@
 """The public holidays of a country or a region."""
 
-from collections import defaultdict
+import re
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from datetime import date
 from functools import lru_cache
@@ -11,6 +12,11 @@ from numpy.typing import NDArray
 
 from penumbral.errors import InputError, option
 
+_LABELS = {"observed_estimated_label": True, "observed_label": True, "estimated_label": False}
+"""A calendar's ways to reword a name, and whether each marks a day off in lieu."""
+_DATED = re.compile(r" \([^)]*\d\d/\d\d[^)]*\)$")
+"""As in "Day off (substituted from 05/04/2024)", which would be a new holiday each time."""
+
 
 @dataclass(frozen=True, eq=False)
 class Holiday:
@@ -19,8 +25,10 @@ class Holiday:
     name: str
     days: NDArray[Any]
     """``datetime64[D]``, in order."""
-    regions: tuple[str, ...] = ()
-    """The only regions that keep it, which makes it a candidate; empty where it is certain."""
+    in_lieu: NDArray[np.bool_]
+    """Marks each day that is taken off because the holiday itself fell on a free day."""
+    region: str | None = None
+    """One of the few regions that keep it, which makes it a candidate; None where it is certain."""
 
 
 def public_holidays(
@@ -28,23 +36,25 @@ def public_holidays(
 ) -> tuple[Holiday, ...]:
     """Return the holidays of ``place``, such as "US" or "DE-BY", in the years of these times.
 
-    A country without a region also has the days that only some of its regions keep, as candidates
-    for a series' history to confirm.
+    For a whole country, the days that most of its regions keep are certain. Those of fewer regions
+    are candidates for a series' history to confirm.
 
     >>> day = np.datetime64("2024-06-01")
-    >>> {each.name: each.regions for each in public_holidays("GB", day, day)}["Easter Monday"]
-    ('ENG', 'NIR', 'WLS')
+    >>> regions = {each.name: each.region for each in public_holidays("GB", day, day)}
+    >>> regions["Easter Monday"], regions["Battle of the Boyne"]
+    (None, 'NIR')
     """
-    # The days beside a holiday matter too, and may lie in the next year or the last.
-    margin = np.timedelta64(7, "D")
+    # The steps beside a holiday matter too, and may lie in the next year or the last.
+    margin = np.timedelta64(200, "D")
     start, end = np.array([first - margin, last + margin]).astype("M8[Y]").astype(int) + 1970
-    return _holidays(*_country_and_region(place), range(max(start, 1), min(end, 9998) + 1))
+    return _holidays(*_country_and_region(str(place)), range(max(start, 1), min(end, 9998) + 1))
 
 
-def _country_and_region(place: object) -> tuple[str, str | None]:
+@lru_cache(maxsize=16)
+def _country_and_region(place: str) -> tuple[str, str | None]:
     import holidays
 
-    country, _, region = str(place).upper().partition("-")
+    country, _, region = place.upper().partition("-")
     try:
         regions = holidays.country_holidays(country).subdivisions
     except (NotImplementedError, TypeError):
@@ -66,29 +76,41 @@ def _country_and_region(place: object) -> tuple[str, str | None]:
 def _holidays(country: str, region: str | None, years: range) -> tuple[Holiday, ...]:
     import holidays
 
-    certain = _days_by_name(country, region, years)
-    found = [Holiday(name, np.array(days, "M8[D]")) for name, days in certain.items()]
-    taken = {day for days in certain.values() for day in days}
-    # Regions have their own names for the same days.
-    keepers: dict[tuple[date, ...], dict[str, str]] = defaultdict(dict)
-    for each in () if region else holidays.country_holidays(country).subdivisions:
-        for name, days in _days_by_name(country, each, years).items():
-            if own := tuple(day for day in days if day not in taken):
-                keepers[own][each] = name
-    for own, names in sorted(keepers.items(), key=lambda entry: -len(entry[1])):
-        name = max(names.values(), key=list(names.values()).count)
-        if any(name == holiday.name for holiday in found):
-            name = f"{name} ({', '.join(names)})"
-        found.append(Holiday(name, np.array(own, "M8[D]"), tuple(names)))
+    regions = () if region else sorted(holidays.country_holidays(country).subdivisions)
+    kept = {each: _entries(country, each, years) for each in regions}
+    certain = _entries(country, region, years)
+    taken = {day for _, day, _ in certain}
+    keepers = Counter(entry for own in kept.values() for entry in own if entry[1] not in taken)
+    certain |= {entry for entry, count in keepers.items() if 2 * count > len(regions)}
+    taken = {day for _, day, _ in certain}
+    found = _by_name(certain, None)
+    for each, own in kept.items():
+        found += _by_name({entry for entry in own if entry[1] not in taken}, each)
     return tuple(found)
 
 
-def _days_by_name(country: str, region: str | None, years: range) -> dict[str, list[date]]:
+def _entries(country: str, region: str | None, years: range) -> set[tuple[str, date, bool]]:
+    """Return each holiday's plain name and day, and whether that day is in lieu."""
     import holidays
 
     calendar = holidays.country_holidays(country, region, years, language="en_US")
-    days = defaultdict(list)
-    for day in sorted(calendar):
-        for name in calendar.get_list(day):
-            days[name].append(day)
-    return days
+    labels = {calendar.tr(getattr(calendar, key, "%s")): lieu for key, lieu in _LABELS.items()}
+
+    def plain(name: str, day: date) -> tuple[str, date, bool]:
+        for label, in_lieu in labels.items():
+            before, _, after = label.partition("%s")
+            if (before or after) and name.startswith(before) and name.endswith(after):
+                return plain(name.removeprefix(before).removesuffix(after), day)[0], day, in_lieu
+        return _DATED.sub("", name), day, False
+
+    return {plain(name, day) for day in calendar for name in calendar.get_list(day)}
+
+
+def _by_name(entries: set[tuple[str, date, bool]], region: str | None) -> list[Holiday]:
+    days: dict[str, dict[date, bool]] = defaultdict(dict)
+    for name, day, in_lieu in sorted(entries):
+        days[name].setdefault(day, in_lieu)
+    return [
+        Holiday(name, np.array(list(own), "M8[D]"), np.array(list(own.values())), region)
+        for name, own in days.items()
+    ]

@@ -16,9 +16,9 @@ from penumbral.errors import InputError, option
 from penumbral.forecasting.checks import beyond_limit, check_series
 from penumbral.forecasting.estimators.base import SeriesEstimator
 from penumbral.forecasting.intervals.prediction import Prediction, check_horizon, check_levels
+from penumbral.forecasting.models.auto.effects.batch import check_holidays
 from penumbral.forecasting.models.auto.findings import Findings
 from penumbral.forecasting.models.auto.forecaster import Auto
-from penumbral.forecasting.models.auto.rules.effects import check_holidays
 from penumbral.forecasting.models.histories import Histories
 from penumbral.forecasting.models.interface import Explanation
 

@@ -105,7 +105,10 @@ class ForecastPlan:
         _check_rows(len(table), h)
         model = self.models[0].on_calendar(table.frequency)
         if model.learns_across_series:
-            model = model.fit(self._usable(whole.pooled()).with_future(h))
+            parts = self._usable(whole)
+            if self.sums is not None:
+                parts = Hierarchy.asked_for(parts, self.sums)[0]
+            model = model.fit(parts.pooled().with_future(h))
         return replace(self, h=h, fitted=model)
 
     def _horizon_notes(self, h: int) -> list[Message]:

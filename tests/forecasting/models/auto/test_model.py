@@ -230,7 +230,7 @@ def test_new_yorks_last_five_days_are_odd(real_data):
         ({}, WEEK, np.arange(7), "numbers"),
         ({}, WEEK, ["soon"] * 7, "cannot be read"),
         ({"holidays": "US"}, WEEK, None, "needs dates"),
-        ({"holidays": "US"}, WEEK, days(49)[::7], "each day"),
+        ({"holidays": "US"}, WEEK, np.arange("2001", "2008", dtype="M8[Y]"), "several values"),
         ({"holidays": "Narnia"}, WEEK, days(7), "not a known country"),
         ({"holidays": "DE-XX"}, WEEK, days(7), "no region XX"),
     ],

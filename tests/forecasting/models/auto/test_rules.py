@@ -172,7 +172,9 @@ def test_a_category_is_told_against_the_commonest():
     sky = np.random.default_rng(1).choice(["sun", "rain", "snow"], 214, p=[0.6, 0.3, 0.1])
     truth = np.resize(WEEK, 214) * np.select([sky == "rain", sky == "snow"], [0.8, 0.5], 1)
     series = pn.forecast(daily(truth, 14, sky=sky), using="sky").series()
-    shares = {rule.condition: rule.share for rule in series.findings.rules}
+    shares = {
+        rule.condition: rule.share for rule in series.findings.rules if rule.source == "columns"
+    }
     assert shares == pytest.approx({"when sky is rain": -0.2, "when sky is snow": -0.5}, abs=0.03)
     assert_allclose(series.prediction.mean, truth[-14:], rtol=0.05)
 

@@ -7,7 +7,15 @@ import numpy as np
 
 from penumbral.arrays import Floats, ratio
 from penumbral.calendars.units import Flags
-from penumbral.forecasting.models.auto.findings import Findings, HolidayEffect, Rule, Season, Split
+from penumbral.forecasting.models.auto.effects.telling import Telling
+from penumbral.forecasting.models.auto.findings import (
+    Findings,
+    Firing,
+    Rule,
+    Season,
+    Source,
+    Split,
+)
 from penumbral.forecasting.models.auto.latest import count_odd_latest
 from penumbral.forecasting.models.auto.own_past.situation import SUBJECTS, TERMS
 from penumbral.forecasting.models.auto.pipeline import OWN_PAST, Batch
@@ -17,11 +25,8 @@ from penumbral.forecasting.models.auto.preparation import (
     RECENT_POINTS,
     prepare,
 )
-from penumbral.forecasting.models.auto.rules.base import Firing, Source
-from penumbral.forecasting.models.auto.rules.calendar import DAYS_A_YEAR, yearly_degrees
 from penumbral.forecasting.models.auto.season import CLEAR_EVIDENCE, FULL_EVIDENCE, remove_seasons
 from penumbral.forecasting.models.interface import Explanation
-from penumbral.forecasting.runs import Positions
 
 TELLING_STEPS = 12  # A trend is worth telling if it moves by a typical error within this many.
 LEAST_CHANGE = 5e-4  # As a share of the series' size. A rule that does less is not told.
@@ -47,14 +52,14 @@ def explanation_of(batch: Batch, skipped: int) -> Explanation:
     level = float(max(blended.level[0], 0 if series.floored[0] else -np.inf) * unit)
     errors = np.abs(series.cleaned - blended.fitted)[:n]
     noise = 1.25 * np.append(0, errors[~np.isnan(errors)])[-ACTIVITY_POINTS:].mean()
-    seasons = {
-        each.length: each for each in (*_clear_seasons(batch, skipped), *_year(batch, skipped))
-    }
+    told = Telling(batch.effects.learned, batch.expected[0])
+    seasons = _joined(
+        [*_clear_seasons(batch, skipped), *told.seasons(batch.setup.lengths, skipped)], level
+    )
     faint = batch.setup.lengths[(evidence >= FULL_EVIDENCE / 2) & (evidence < CLEAR_EVIDENCE)]
-    outliers = _one_offs(batch) + skipped
+    aside = (np.isnan(series.cleaned) & ~np.isnan(series.raw))[:n] & ~told.has_rule(n)
     latest = series.raw[:n][-RECENT_POINTS:]
     many_zeros = np.count_nonzero(latest == 0) > INTERMITTENT * np.count_nonzero(~np.isnan(latest))
-    weighted = batch.rules.last.weighted if batch.rules.last else []
     findings = Findings(
         seasons=tuple(seasons.values()),
         faint_seasons=tuple(m for m in faint.tolist() if m not in seasons),
@@ -64,14 +69,14 @@ def explanation_of(batch: Batch, skipped: int) -> Explanation:
         rule_weight=0.0 if "own past" in batch.setup.left_out else _weight(batch, OWN_PAST),
         pooled_weight=pooled.weight if pooled else 0.0,
         naive_share=_weight(batch, np.isin(SUBJECTS, ("short", "long"))),
-        rules=_rules(batch),
-        holidays=tuple(sorted(_holidays(batch, level), key=lambda each: -abs(each.change))),
-        outliers=tuple(outliers.tolist()),
+        rules=_rules(batch, told),
+        holidays=tuple(sorted(told.holidays(level), key=lambda each: -abs(each.change))),
+        outliers=tuple((np.flatnonzero(aside) + skipped).tolist()),
         odd_latest=int(count_odd_latest(series, blended)[0]),
-        drivers_used=tuple(dict.fromkeys(left.variable for left, _ in weighted if left.variable)),
-        split=_split(batch),
+        drivers_used=told.variables,
+        split=_split(batch, told),
     )
-    fitted = batch.rules.past.added_to(blended.fitted[:n] * unit)
+    fitted = batch.effects.past.added_to(blended.fitted[:n] * unit)
     return Explanation(np.concatenate((np.full(skipped, np.nan), fitted)), findings)
 
 
@@ -82,22 +87,13 @@ def _weight(batch: Batch, terms: Flags) -> float:
     return 0.0 if "trained" in batch.setup.left_out else float(weight.clip(0, 1))
 
 
-def _one_offs(batch: Batch) -> Positions:
-    """Return the points that were set aside, but for those on a day that has a rule."""
-    aside = (np.isnan(batch.series.cleaned) & ~np.isnan(batch.series.raw))[
-        : batch.series.lengths[0]
-    ]
-    for left, outputs in batch.rules.last.weighted if batch.rules.last else ():
-        if left.rare and left.source != "columns":
-            aside &= left.degrees[: len(aside)] @ outputs == 0
-    return np.flatnonzero(aside)
-
-
-def _split(batch: Batch) -> Split:
+def _split(batch: Batch, told: Telling) -> Split:
     series, base = batch.series, batch.situation.base
     level = series.in_units(batch.blended.seasonless[series.ahead])[0]
-    seasoned = series.in_units(base**2 if series.floored[0] else base)[0]
-    return Split(level, seasoned - level, batch.rules.future.added_to(batch.expected)[0] - seasoned)
+    seasoned = series.in_units(base**2 if series.floored[0] else base)[0] + told.seasonal_changes
+    return Split(
+        level, seasoned - level, batch.effects.future.added_to(batch.expected)[0] - seasoned
+    )
 
 
 def _clear_seasons(batch: Batch, skipped: int) -> Iterator[Season]:
@@ -124,28 +120,27 @@ def _clear_seasons(batch: Batch, skipped: int) -> Iterator[Season]:
         yield Season(m, multiplicative, np.roll(effects[i, n : n + m], skipped + n))
 
 
-def _year(batch: Batch, skipped: int) -> Iterator[Season]:
-    """Yield the rules on the time of year as the yearly pattern of a daily series."""
-    rules, histories = batch.rules.last, batch.histories
-    if not rules or histories.frequency.days_a_step != 1:
-        return
-    sets = yearly_degrees(histories.times[-1].astype("M8[D]") + np.arange(1, DAYS_A_YEAR + 1))
-    parts = [
-        sets[left.conditions] @ right for left, right in rules.weighted if left.conditions in sets
-    ]
-    if parts:
-        outputs = np.sum(parts, axis=0)
-        effects = np.roll(
-            rules.effect_of(outputs - outputs.mean()), skipped + len(histories.values)
-        )
-        yield Season(DAYS_A_YEAR, rules.shift is not None, effects)
+def _joined(seasons: list[Season], level: float) -> dict[int, Season]:
+    """Join what the rules took out of a season with what the filters found in the rest."""
+    joined: dict[int, Season] = {}
+    for season in sorted(seasons, key=lambda each: each.length):
+        if first := joined.get(season.length):
+            unit = level if first.multiplicative != season.multiplicative else 1.0
+            own = (
+                first.effects / (unit or np.inf) if season.multiplicative else first.effects * unit
+            )
+            season = replace(
+                season, effects=season.effects + own * (1 + season.effects * season.multiplicative)
+            )
+        joined[season.length] = season
+    return joined
 
 
-def _rules(batch: Batch) -> tuple[Rule, ...]:
+def _rules(batch: Batch, told: Telling) -> tuple[Rule, ...]:
     """Return the rules that moved the forecast, most first, then those on what the user knows."""
     unit, signed = batch.series.unit[0], not batch.series.floored[0]
     rules, expected = [], batch.expected[0]
-    for source, condition, support, changes, effect in _firings(batch):
+    for source, condition, support, changes, effect in (*told.firings(), *_firings(batch)):
         weights = np.abs(changes) if changes.any() else np.ones_like(changes)
         usual = float(np.average(expected, weights=weights))
         if effect is None:
@@ -161,10 +156,8 @@ def _rules(batch: Batch) -> tuple[Rule, ...]:
 
 
 def _firings(batch: Batch) -> Iterator[Firing]:
-    """Yield the series' own rules, the trained ones by subject, and the pooled ones as one."""
+    """Yield the trained rules by subject, and the pooled ones as one."""
     series, situation, verdict = batch.series, batch.situation, batch.verdict
-    if batch.rules.last:
-        yield from batch.rules.last.firings(batch.expected[0])
     trained = series.in_units(batch.outcomes_at(verdict.median, verdict.reaches).forecasts)[0]
     filtered, one_off = series.in_units(situation.values(np.array([0, 0.5]))[0].T)
     least = LEAST_MOVE * np.abs(one_off - filtered)
@@ -195,22 +188,3 @@ def _reasons(batch: Batch, changes: Floats) -> Iterator[tuple[Source, str, int, 
             span = batch.histories.frequency.season_span(m)
             words = words.replace("{cycles}", f"{span}s" if span else f"cycles of {m}")
         yield "own past" if subject == "patterns" else "trained", words, points, changes * shares
-
-
-def _holidays(batch: Batch, level: float) -> Iterator[HolidayEffect]:
-    """Yield what each holiday, and each day beside one, brought on the weekdays where it fell."""
-    if not (rules := batch.rules.last):
-        return
-    n = len(rules.learned_from)
-    sides = [(left, right) for left, right in rules.weighted if left.source == "holidays"]
-    outputs = np.sum([left.degrees[:n] @ right for left, right in sides], axis=0)
-    for left, _ in sides:
-        for condition, degrees in zip(left.conditions, left.degrees[:n].T, strict=True):
-            seen = (degrees > 0) & rules.learned_from
-            if condition.startswith("on a holiday") or not outputs[seen].any():
-                continue
-            change = float(rules.effect_of(outputs[seen].mean())) * (
-                1 if rules.shift is None else level
-            )
-            days = np.unique(batch.histories.times[:n][seen].astype("M8[D]"))
-            yield HolidayEffect(condition.removeprefix("on "), change, len(days))

@@ -1,9 +1,25 @@
 """What AutoFTS found in a series, in the series' own units."""
 
 from dataclasses import dataclass
+from typing import Literal, NamedTuple
 
 from penumbral.arrays import Floats
 from penumbral.errors import counted
+
+Source = Literal[
+    "calendar", "holidays", "events", "columns", "trained", "own past", "pooled", "shared"
+]
+
+
+class Firing(NamedTuple):
+    """A rule with weight, and what it adds to one forecast at each step."""
+
+    source: Source
+    condition: str
+    support: int
+    changes: Floats
+    effect: float | None = None
+    """Where its right side is a constant: that, as a share or, below a floor of 0, an amount."""
 
 
 @dataclass(frozen=True, eq=False)

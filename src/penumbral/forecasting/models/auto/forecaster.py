@@ -12,13 +12,15 @@ from penumbral.arrays import ratio
 from penumbral.blas import one_blas_thread
 from penumbral.calendars.frequency import Frequency
 from penumbral.forecasting.checks import check_count
+from penumbral.forecasting.models.auto.effects.batch import check_holidays
+from penumbral.forecasting.models.auto.effects.subjects import Shared
+from penumbral.forecasting.models.auto.effects.table import learn_shared
 from penumbral.forecasting.models.auto.explain import explanation_of
+from penumbral.forecasting.models.auto.findings import Source
 from penumbral.forecasting.models.auto.latest import count_odd_latest
 from penumbral.forecasting.models.auto.own_past.situation import MOST_ORDER, STEP_SETS, cycles_of
 from penumbral.forecasting.models.auto.pipeline import Batch, Setup
 from penumbral.forecasting.models.auto.preparation import recent
-from penumbral.forecasting.models.auto.rules.base import Source
-from penumbral.forecasting.models.auto.rules.effects import check_holidays
 from penumbral.forecasting.models.auto.rules.pooled import (
     LEAST_SERIES,
     Examples,
@@ -48,8 +50,9 @@ class Auto(Model):
     rules: bool = True
     name: str = "auto"
     pooled_rules: PooledRules | None = field(default=None, compare=False, repr=False)
+    shared: Shared = field(default_factory=Shared, compare=False, repr=False)
     left_out: tuple[Source, ...] = ()
-    """Of "calendar", "trained", "own past" and "pooled": to measure what each is worth."""
+    """Of "calendar", "shared", "trained", "own past" and "pooled": to measure their worth."""
     learns_across_series: ClassVar[bool] = True
 
     @property
@@ -72,20 +75,33 @@ class Auto(Model):
         )
         sets = STEP_SETS if self.partitions is None else self.partitions
         sets = check_count("partitions", sets, 2, limits.AUTO_PARTITIONS)
-        left_out = self.left_out if self.rules else ("calendar", "trained", "pooled")
-        return Setup(np.array(sorted(lengths), np.int64), order, sets, left_out, self.pooled_rules)
+        left_out = self.left_out if self.rules else ("calendar", "shared", "trained", "pooled")
+        return Setup(
+            np.array(sorted(lengths), np.int64),
+            order,
+            sets,
+            left_out,
+            self.pooled_rules,
+            self.shared,
+        )
 
     def on_calendar(self, frequency: Frequency) -> Self:
         return replace(self, season_length=self.season_length or frequency.season_lengths or None)
 
     @one_blas_thread()
     def fit(self, table: Histories) -> Self:
-        if "pooled" in self.setup.left_out or len(table) < LEAST_SERIES:
-            return replace(self, pooled_rules=None) if self.pooled_rules else self
+        model = replace(self, pooled_rules=None, shared=Shared())
+        if len(table) == 1:
+            return model
         check_holidays(table)
         table = _in_own_order(recent(table, self.setup.lengths)[1])
-        if len(table) < LEAST_SERIES:
-            return replace(self, pooled_rules=None)
+        if "shared" not in self.setup.left_out:
+            model = replace(model, shared=learn_shared(table, model.setup.subjects))
+        return model._with_pooled_rules(table)
+
+    def _with_pooled_rules(self, table: Histories) -> Self:
+        if "pooled" in self.setup.left_out or len(table) < LEAST_SERIES:
+            return self
         rows, backs = past_origins(table.lengths, table.h, cycles_of(self.setup.lengths)[0])
         tried, rows, counts = np.unique(rows, return_inverse=True, return_counts=True)
         table = table[tried]
@@ -142,7 +158,7 @@ def _in_batches(
 
 
 def _forecasts(batch: Batch, intervals: bool) -> Forecasts:
-    mean = batch.rules.future.added_to(batch.expected)
+    mean = batch.effects.future.added_to(batch.expected)
     if not intervals:
         return replace(Forecasts.blank(batch.histories, intervals=False), mean=mean)
     odd = count_odd_latest(batch.series, batch.blended)

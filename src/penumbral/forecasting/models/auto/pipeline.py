@@ -10,6 +10,10 @@ from penumbral.arrays import Floats
 from penumbral.calendars.units import Flags
 from penumbral.forecasting.intervals.spread import Spread
 from penumbral.forecasting.models.auto.blend import Blend, blend
+from penumbral.forecasting.models.auto.effects.batch import BatchEffects
+from penumbral.forecasting.models.auto.effects.subjects import Shared, Subjects
+from penumbral.forecasting.models.auto.findings import Source
+from penumbral.forecasting.models.auto.floors import with_lifted_floors
 from penumbral.forecasting.models.auto.outcomes import Outcomes
 from penumbral.forecasting.models.auto.own_past.situation import (
     SUBJECTS,
@@ -19,9 +23,6 @@ from penumbral.forecasting.models.auto.own_past.situation import (
     describe,
 )
 from penumbral.forecasting.models.auto.preparation import PreparedSeries, prepare
-from penumbral.forecasting.models.auto.rules.base import Source
-from penumbral.forecasting.models.auto.rules.calendar import DAYS_A_YEAR
-from penumbral.forecasting.models.auto.rules.effects import BatchRules, has_days, learn_effects
 from penumbral.forecasting.models.auto.rules.pooled import (
     Examples,
     PooledRules,
@@ -31,6 +32,7 @@ from penumbral.forecasting.models.auto.rules.pooled import (
 from penumbral.forecasting.models.auto.rules.trained import MOST_SCORE, Verdict, blurred, judge
 from penumbral.forecasting.models.histories import Histories, Positions
 
+DAYS_A_YEAR = 365
 OWN_PAST = np.array(SUBJECTS) == "patterns"
 
 
@@ -42,6 +44,11 @@ class Setup(NamedTuple):
     sets: int  # On the step ahead, for those rules.
     left_out: tuple[Source, ...]
     pooled: PooledRules | None
+    shared: Shared
+
+    @property
+    def subjects(self) -> Subjects:
+        return Subjects(self.lengths, "calendar" not in self.left_out, self.shared)
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +57,7 @@ class Batch:
 
     histories: Histories
     setup: Setup
-    rules: BatchRules
+    effects: BatchEffects
     ordinary: Histories
     """The histories without those effects."""
     ruled_season: Positions
@@ -61,18 +68,14 @@ class Batch:
     def of(cls, histories: Histories, setup: Setup) -> "Batch":
         """Learn each history's own rules on the calendar and what is known, and take them out."""
         histories = histories.packed()
-        # With the seasons switched off, so are the calendar's patterns.
-        unasked = (
-            "calendar" not in setup.left_out and len(setup.lengths) > 0 and has_days(histories)
-        )
-        rules, values = learn_effects(histories, setup.lengths, unasked=unasked), histories.values
-        ordinary = (
-            replace(histories, values=rules.past.taken_from(values)) if rules.last else histories
-        )
-        # Rules on the time of year that earned weight take that season's place.
-        ruled = DAYS_A_YEAR * (rules.yearly & (histories.frequency.days_a_step == 1))
+        values = histories.values
         whole = ~np.logical_or.reduceat(values > np.floor(values), histories.starts)
-        return cls(histories, setup, rules, ordinary, ruled, whole)
+        histories = with_lifted_floors(histories, whole)
+        effects = BatchEffects.of(histories, setup.subjects)
+        ordinary = replace(histories, values=effects.ordinary)
+        # Rules on the time of year that earned weight take that season's place.
+        ruled = DAYS_A_YEAR * (effects.yearly & (histories.frequency.days_a_step == 1))
+        return cls(histories, setup, effects, ordinary, ruled, whole)
 
     @cached_property
     def series(self) -> PreparedSeries:
@@ -116,8 +119,8 @@ class Batch:
 
     def spread(self) -> Spread:
         """Return the distributions around the forecasts, with the effects and the doubt in them."""
-        doubt = self.rules.doubt.added_to(self.expected)
-        units = self.series.unit[:, np.newaxis] * self.rules.future.factors
+        doubt = self.effects.doubt.added_to(self.expected)
+        units = self.series.unit[:, np.newaxis] * self.effects.future.factors
         shared, fading = self.verdict.correlation
         if pooled := self.setup.pooled:
             shared = np.minimum(shared * pooled.coherence**0.5, 1)
@@ -133,7 +136,9 @@ class Batch:
         series, points = self.series, self.histories.stops[:, np.newaxis] + np.arange(-count, 0)
         errors = series.last(series.cleaned - self.blended.fitted, count)
         return (
-            errors * series.unit[:, np.newaxis] * self.rules.past.factors.take(points, mode="clip")
+            errors
+            * series.unit[:, np.newaxis]
+            * self.effects.past.factors.take(points, mode="clip")
         )
 
     def examples(self, rows: Positions, backs: Positions, first_row: int) -> Examples:

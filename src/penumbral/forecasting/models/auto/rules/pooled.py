@@ -102,7 +102,8 @@ def past_origins(lengths: Positions, h: int, m: int) -> tuple[Positions, Positio
         np.where(lengths > 2 * m + h + 3, 2 * m, LEAST_HISTORY), LEAST_SHARE * lengths
     )
     rows, places = np.nonzero(lengths[:, np.newaxis] - backs >= least[:, np.newaxis])
-    kept = evenly(np.arange(len(rows))) * len(rows) < wanted
+    # Whole series are kept, since each has its effects taken out only once.
+    kept = evenly(rows) * len(rows) < wanted
     return rows[kept], backs[places[kept]]
 
 
