@@ -14,6 +14,7 @@ NORMALISATIONS: Final = ("vector", "minmax")
 """How the textbook form of TOPSIS brings plain numbers to one scale."""
 _OTHER_NAMES = {"standard-deviation": "std", "sd": "std", "shannon-entropy": "shannon"}
 """What papers also call them."""
+_TUPLE = re.compile(r"\([\d. ]+(?:,[\d. ]+)+\)")
 
 
 def derivation(weights: object) -> str | None:
@@ -40,15 +41,17 @@ def _weights(text: str) -> list[float | str] | dict[str, float | str] | str | Pa
 
 
 def numbers_or_words(text: str) -> list[float | str] | dict[str, float | str]:
-    """Read weights in order, or NAME=WEIGHT pairs. All are numbers, or all are words.
+    """Read weights in order, or NAME=WEIGHT pairs. All are numbers, all words or all tuples.
 
     >>> numbers_or_words("speed=3, cost=0.5"), numbers_or_words("very high, low")
     ({'speed': 3, 'cost': 0.5}, ['very high', 'low'])
     """
-    pairs = [entry.rpartition("=") for entry in names(text)]
+    entries = re.split(r",(?![^()]*\))", text) if _TUPLE.search(text) else names(text)
+    pairs = [entry.rpartition("=") for entry in entries]
     named = [name.strip() for name, _, _ in pairs if name.strip()]
     weights = [weight.strip() for _, _, weight in pairs]
     in_words = len(weights) > 1 and all(re.match(r"[^\W\d]", weight) for weight in weights)
+    in_words |= all(map(_TUPLE.fullmatch, weights))
     try:
         values: list[float | str] = [weight if in_words else number(weight) for weight in weights]
     except ValueError:

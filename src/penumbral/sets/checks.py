@@ -61,7 +61,9 @@ def check_cells(cells: Floats, family: Family, place: Place) -> None:
     if family.interval:
         _check_ends(cells, family, place)
     if fault := _overfull(cells, family, place, "is"):
-        raise InputError(f"{fault} Correct the cell{_wider_family(cells, family)}.")
+        free = f" Three independent degrees are {option('family', 'neutrosophic')}."
+        free *= family == Family.named("picture")
+        raise InputError(f"{fault} Correct the cell{_wider_family(cells, family)}.{free}")
 
 
 def projected(cells: Cells, family: Family) -> Cells:

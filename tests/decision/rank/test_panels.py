@@ -380,3 +380,96 @@ def test_equal_means_of_words_tie_although_they_are_thirds():
     rows += ["b,P,good,good", "b,Q,good,fair", "b,R,good,fair"]
     rows += ["c,P,poor,good", "c,Q,fair,fair", "c,R,poor,fair"]
     assert rank(frame("\n".join(["item,judge,x,y", *rows]))).winners == ("a", "b")
+
+
+def test_an_item_that_is_ruled_out_still_shows_how_harsh_its_judges_are():
+    # On z, H gives 2 less than K. So x's 3 from H is worth 4, and y's 4 from K is worth 3.
+    table = frame("judge,candidate,a,ok\nH,x,3,yes\nH,z,2,no\nK,y,4,yes\nK,z,4,no")
+    result = rank(table, require="ok=yes", scale=(1, 5))
+    assert scores(result) == {"x": 4, "y": 3}
+    assert not result.evening.unlinked
+
+
+BIDS = """supplier,price,defects,start,insured,quality
+A,"$1,200",3%,2027-03-01,yes,5
+B,$950,1%,2027-01-15,no,4
+C,"$1,050",5%,,yes,2
+"""
+
+
+@pytest.mark.parametrize(
+    ("require", "out"),
+    [
+        ("price<=$1,100", ["A"]),
+        ("price<=1,100,defects<4%", ["A", "C"]),
+        ("price=1200", ["B", "C"]),
+        ("defects=3%", ["B", "C"]),
+        ("start<=2027-02-01", ["A", "C"]),
+    ],
+)
+@pytest.mark.parametrize("option", ["--cost", "--ignore"])
+def test_a_requirement_is_written_as_its_cells_are(require, out, option, tmp_path):
+    (path := tmp_path / "bids.csv").write_text(BIDS)
+    found = run_json("rank", path, option, "price,defects", "--require", require)
+    assert sorted(found["ruled_out"]) == out
+
+
+def test_a_requirement_that_all_meet_is_noted():
+    result = rank(frame(OFFERS), require="region!=Suoth,quality>2", cost="price")
+    assert [note for note in result.notes if "meets" in note] == ["Every item meets region!=Suoth."]
+
+
+def test_a_vote_that_is_left_with_one_answer_is_no_criterion():
+    table = frame("candidate,a,b,licence\nx,4,5,yes\ny,5,5,no\nz,3,1,yes")
+    assert scores(rank(table, require="licence!=no")) == {"x": 4.5, "z": 2}
+
+
+def test_a_yes_counts_as_1_in_a_plain_weighted_average():
+    table = frame("candidate,licence,a,b\nx,yes,4,5\ny,no,5,5\nz,yes,3,1")
+    result = rank(table, method="weighted-average", weights=[2, 1, 1])
+    assert scores(result) == {"x": 0.95, "y": 0.5, "z": 0.7}
+
+
+@pytest.mark.parametrize(
+    ("rows", "lead"),
+    [
+        ("A,x,80%,70%\nA,y,60%,50%\nB,x,70%,60%\nB,y,65%,85%", "0.70 of 1,"),
+        ("A,x,8.5,4\nA,y,7,2.5\nB,x,9.5,3\nB,y,6,4.5", "6.25 of 10,"),
+        ("A,x,45,40\nA,y,30,22\nB,x,41,38\nB,y,28,35", "41.00,"),
+        ("A,x,9,8\nA,y,6,7\nB,x,8,7\nB,y,5,6", "8.00 of 9 (the highest rating given),"),
+    ],
+)
+def test_the_answer_claims_no_scale_that_the_marks_do_not_bear_out(rows, lead):
+    result = rank(frame(f"judge,candidate,a,b\n{rows}"))
+    assert f"x ranks first with a weighted average of {lead}" in said(result)
+
+
+def test_numbers_that_may_be_marks_lead_to_their_plain_average():
+    table = frame("candidate,a,b\nx,80,75\ny,85,60\nz,55,70")
+    assert "If the numbers are scores on one scale" in said(rank(table))
+    assert scores(rank(table, method="weighted-average")) == {"x": 77.5, "y": 72.5, "z": 62.5}
+
+
+def test_a_judge_who_skipped_the_winner_is_not_counted_against_it():
+    text = "judge,candidate,a\nA,x,4\nA,y,5\nA,z,2\nB,x,3\nB,z,1"
+    assert "Only one judge ranked y." in said(rank(frame(text)))
+    third = "\nC,x,3\nC,y,5\nC,z,1"
+    assert "2 of the 2 judges who ranked y put y first." in said(rank(frame(text + third)))
+
+
+def test_the_answer_says_where_the_winner_has_no_score():
+    result = rank(frame("candidate,a,b\nx,5,\ny,2,5\nz,1,3"))
+    assert "x has no answer on b, and got the other items' mean there." in said(result)
+
+
+def test_fuzzy_weights_may_be_typed(tmp_path):
+    (path := tmp_path / "t.csv").write_text(
+        'item,a,b\nx,"(1,3,5)","(5,7,9)"\ny,"(3,5,7)","(1,1,3)"'
+    )
+    weights = [(0.7, 0.9, 1), (0.1, 0.3, 0.5)]
+    expected = rank(path, family="triangular", weights=weights).scores
+    for typed in ("(0.7,0.9,1),(0.1, 0.3, 0.5)", "b=(0.1,0.3,0.5),a=(0.7,0.9,1)"):
+        found = run_json("rank", path, "--family", "triangular", "--weights", typed)
+        assert_allclose(sorted(each["score"] for each in found["items"]), sorted(expected))
+    with pytest.raises(InputError, match="weights='entropy' has no form"):
+        rank(path, family="triangular", weights="entropy")

@@ -7,9 +7,10 @@ from functools import cached_property
 import numpy as np
 
 from penumbral.arrays import Floats
-from penumbral.decision.methods.matrix import Matrix, in_blocks
+from penumbral.decision.methods.matrix import Matrix, in_blocks, worth
 from penumbral.decision.methods.normalisation import by_best
 from penumbral.decision.methods.scoring import OnBenefits, Scoring, Summed, Tuning
+from penumbral.origin import Kind
 from penumbral.sets.array import FuzzyArray
 from penumbral.sets.operations import margin_score, powers, score_worth
 from penumbral.sets.operators import Operator
@@ -82,20 +83,26 @@ class ArithmeticMean(Summed):
     """Score each item by Σ w x, as a spreadsheet would. A cost is mirrored on its scale.
 
     Without one scale, x is a rating's share of full marks, or a measurement's ratio to the best.
+    A yes beside them is 1, and a no 0.
     """
 
     def __init__(self, matrix: Matrix) -> None:
         self.matrix, plain = matrix, matrix.plain
         low, high = matrix.common_range or plain.scales.T
-        numbers = np.where(matrix.cost, low + high - plain.numbers, plain.numbers)
-        self.variant = "It is the arithmetic one, on the numbers as they were given."
+        cost = matrix.cost[plain.criteria]
+        numbers = np.where(cost, low + high - plain.numbers, plain.numbers)
+        mirrored = ", with a cost mirrored on it" * bool(cost.any())
+        self.variant = f"It is the arithmetic one, on the numbers' own scale{mirrored}."
         if not matrix.common_range:
             zero = np.minimum(low, 0)
             shares = (numbers - zero) / (high - zero)
-            numbers = np.where(plain.is_measurement, by_best(plain.numbers, matrix.cost), shares)
+            numbers = worth(matrix.benefits)
+            ratios = by_best(plain.numbers, cost)
+            numbers[:, plain.criteria] = np.where(plain.is_measurement, ratios, shares)
+            votes = " A yes counts as 1, and a no as 0." * (not matrix.is_all_numbers)
             self.variant = (
                 "It is the arithmetic one. The criteria share no scale, so a rating counts by its "
-                "share of full marks, and any other number by its ratio to the best."
+                f"share of full marks, and any other number by its ratio to the best.{votes}"
             )
         self.terms = numbers[None]
 
@@ -105,7 +112,10 @@ class ArithmeticMean(Summed):
 
 def weighted_average(matrix: Matrix, tuning: Tuning) -> Scoring:
     """Plain scores stay plain, unless an operator was asked for."""
-    if matrix.is_all_numbers and tuning.operator is None and tuning.p is None:
+    votes = {each.text for each in matrix.table.origin.questions if each.kind is Kind.VOTE}
+    others = {*np.delete(matrix.table.criteria, matrix.plain.criteria)}
+    is_plain = matrix.plain.criteria.size and others <= votes
+    if is_plain and tuning.operator is None and tuning.p is None:
         return ArithmeticMean(matrix)
     return _aggregated(matrix, tuning, geometric=False)
 

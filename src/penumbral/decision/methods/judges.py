@@ -24,10 +24,12 @@ _DIGITS = 13
 """Evened answers are rounded to these, so that the solver's last bits split no tie."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Evening:
     """What was done about judges who did not all score every item."""
 
+    panel: FuzzyArray
+    """All that they scored, as it was read."""
     shifted: bool = False
     """Whether any judge's scores were moved."""
     unlinked: bool = False
@@ -59,14 +61,14 @@ def evened_out(table: FuzzyArray) -> tuple[FuzzyArray, Evening]:
     return _joined(table, np.array([*table.origin.experts.values()]), only_uneven=True)
 
 
-def judges(ranking: Ranking) -> Judges:
+def judges(ranking: Ranking, panel: FuzzyArray) -> Judges:
     """Rank by each judge alone, and by all but each, with the panel's method and weights."""
-    experts = ranking.problem.table.origin.experts
+    experts = panel.origin.experts
     weights, found = np.array([*experts.values()]), []
     for at, name in enumerate(experts):
         if weights[at] > 0:
             own = np.arange(len(weights)) == at
-            alone, others = (_ranks(ranking, shares) for shares in (own * 1.0, weights * ~own))
+            alone, others = (_ranks(ranking, panel, each) for each in (own * 1.0, weights * ~own))
             winners = tuple(item for item, place in others.items() if place == 1)
             found.append(Judge(name, alone, winners))
     ranked = [judge.ranks for judge in found if judge.ranks]
@@ -77,8 +79,9 @@ def judges(ranking: Ranking) -> Judges:
     return Judges(tuple(found), kendall_w(orders), len(shared))
 
 
-def _ranks(ranking: Ranking, shares: Floats) -> dict[str, int]:
-    table = _joined(ranking.problem.table, shares, only_uneven=False)[0]
+def _ranks(ranking: Ranking, panel: FuzzyArray, shares: Floats) -> dict[str, int]:
+    ranked = ranking.problem.table
+    table = _joined(panel, shares, only_uneven=False)[0][[*ranked.items], [*ranked.criteria]]
     with suppress(InputError):
         table = table[np.flatnonzero(table.known.any(axis=1))]
         places = ranking.problem.on(table).solved(ranking.method).ranks.tolist()
@@ -90,7 +93,7 @@ def _joined(table: FuzzyArray, shares: Floats, only_uneven: bool) -> tuple[Fuzzy
     """Join the answers with these weights of the judges, less each judge's own leaning."""
     origin = table.origin
     if not origin.judged:
-        return table, Evening()
+        return table, Evening(table)
     graded = {name for each in origin.questions if each.kind in _GRADED for name in each.criteria}
     plain = plain_numbers(table)
     scales = dict(zip(plain.criteria.tolist(), plain.scales, strict=True))
@@ -116,7 +119,7 @@ def _joined(table: FuzzyArray, shares: Floats, only_uneven: bool) -> tuple[Fuzzy
         at: memberships_of(x, origin.units[table.criteria[at]]) for at, x in numbers.items()
     }
     evened = with_memberships(replace(table, cells=cells, origin=origin), memberships)
-    return evened, Evening(shifted, unlinked)
+    return evened, Evening(table, shifted, unlinked)
 
 
 def _weighed(answers: Judged, shares: Floats) -> tuple[Judged, Floats]:

@@ -19,8 +19,8 @@ from penumbral.sets.operations import Cells, complement, score, score_worth
 
 _BEST_MEMBERSHIP = 0.95
 """The membership of the best measurement. One of 1 would saturate every aggregate."""
-_FULL_MARKS = (5, 10, 20, 100)
-"""What judges usually mark out of."""
+_FULL_MARKS = (1, 5, 10, 20, 100)
+"""What judges usually mark out of. Percentages are read as shares of 1."""
 _TOP_OF_HALVES = 10
 """The longest scale on which people give half points."""
 _BLOCK_CELLS = 100_000
@@ -74,23 +74,26 @@ class Matrix:
             low, high = extremes(plain.numbers)
             usual = np.append(_FULL_MARKS, np.nan)[np.searchsorted(_FULL_MARKS, high - TOLERANCE)]
             tops = np.where(plain.is_measurement, usual, scales[:, 1])
+            if tops.max() <= _TOP_OF_HALVES and tops.min() > 1 and self._are_scores:
+                tops[:] = tops.max()  # On one criterion, no one may have scored above 5 of 10.
             scales = np.column_stack([np.where((low < 0) | self.cost, np.nan, 0), tops])
         return (float(scales[0, 0]), float(scales[0, 1])) if (scales == scales[0]).all() else None
 
     @cached_property
     def scale(self) -> tuple[float, float] | None:
-        """``common_range``, where each criterion is surely a score.
+        """``common_range``, where each criterion is surely a score."""
+        return self.common_range if self.common_range and self._are_scores else None
 
-        Those are ratings, half points, and numbers on which judges differ.
-        """
-        if (found := self.common_range) is None:
-            return None
+    @cached_property
+    def _are_scores(self) -> bool:
+        """Scores are ratings, half points, and numbers on which judges differ."""
         for at in np.flatnonzero(self.plain.is_measurement):
-            in_halves = found[1] <= _TOP_OF_HALVES and not (self.plain.numbers[:, at] % 0.5).any()
+            numbers = self.plain.numbers[:, at]
+            in_halves = numbers.max() <= _TOP_OF_HALVES and not (numbers % 0.5).any()
             answers = self.table.origin.judged.get(self.table.criteria[at])
             if not (in_halves or (answers and _judges_differ(answers))):
-                return None
-        return found
+                return False
+        return True
 
     @cached_property
     def sets(self) -> FuzzyArray:

@@ -12,6 +12,7 @@ from penumbral.decision.rank.posing import posed
 from penumbral.decision.rank.request import Request, Sweep, requested
 from penumbral.decision.rank.result import RankResult
 from penumbral.errors import InputError, Message, option
+from penumbral.options.measures import derivation
 from penumbral.options.option import given, takes
 from penumbral.sets.array import FuzzyArray
 from penumbral.sets.family import Family
@@ -60,7 +61,7 @@ def rank(sets: FuzzyArray | Source, options: RankOptions) -> RankResult:
     )
     families = _families(options.as_family, table.family)
     _check_radius(request, families[0])
-    _check_corners(request, families[0])
+    _check_corners(request, families[0], derivation(options.weights))
     asked = posed(table, families[0], options, request.tuning)
     problem = asked.problem
     if request.is_open and _is_plainly_scored(problem, families):
@@ -126,7 +127,12 @@ def _check_radius(request: Request, family: Family) -> None:
         )
 
 
-def _check_corners(request: Request, family: Family) -> None:
+def _check_corners(request: Request, family: Family, derived: str | None) -> None:
+    if derived == "entropy" and family.is_number:
+        raise InputError(
+            f"{option('weights', derived)} has no form for {family} numbers. The usual entropy "
+            f"method is {option('weights', 'shannon')}."
+        )
     idle = {"hesitation": request.tuning.hesitation, "normalisation": request.tuning.normalisation}
     for name, value in (idle | {"operator": request.tuning.operator}).items():
         if value and family.is_number:

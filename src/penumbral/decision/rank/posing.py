@@ -45,18 +45,18 @@ class Posed:
 
 def posed(table: FuzzyArray, family: Family, options: RankOptions, tuning: Tuning) -> Posed:
     """Rule items out, settle the weights and the directions, and leave out what has no answers."""
-    required, whole = requirements(options.require), table
-    out: tuple[Skipped, ...] = ()
+    required = requirements(options.require)
+    # An item that is ruled out still shows how harsh its judges are.
+    table, evening = evened_out(table)
+    whole, (kept, out, idle) = table, ruled_out(table, required)
     if required:
-        kept, out = ruled_out(evened_out(table)[0], required)
-        settled = settled_criteria(table, required)
         table = whole = table[kept]
+        settled = settled_criteria(table, required)
         if others := [name for name in table.criteria if name not in settled]:
             table = whole[:, others]
-    table, evening = evened_out(table)
     given, origin, weights_setting, elicited = _weights(options, table, whole)
     notes = [note for note in origin.notes if note != str(elicited)]
-    notes += _unranked_columns(table, {each.column for each in required})
+    notes += [*idle, *_unranked_columns(table, {each.column for each in required})]
     if given is None and table.origin.weights:
         given = {name: table.origin.weights.get(name, 0) for name in table.criteria}
         notes.append(Message("The weights come from the table's own row of weights."))

@@ -128,9 +128,9 @@ class RankRecord:
     @cached_property
     def judges(self) -> Judges | None:
         """A panel's judges: each one's order, their agreement, and the winners without each."""
-        origin = self.ranking.problem.table.origin
-        voices = sum(weight > 0 for weight in origin.experts.values())
-        return judges(self.ranking) if origin.judged and voices > 1 else None
+        panel = self.evening.panel
+        voices = sum(weight > 0 for weight in panel.origin.experts.values())
+        return judges(self.ranking, panel) if panel.origin.judged and voices > 1 else None
 
     @cached_property
     def order(self) -> NDArray[np.int64]:

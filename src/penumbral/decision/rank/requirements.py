@@ -15,11 +15,11 @@ from penumbral.arrays import Floats
 from penumbral.decision.methods.plain import plain_numbers
 from penumbral.errors import InputError, Message, listed, option
 from penumbral.options.values import names
-from penumbral.origin import Kind, Question, Skipped
+from penumbral.origin import Kind, Origin, Question, Skipped
 from penumbral.sets.array import FuzzyArray
 from penumbral.sets.names import positions
 from penumbral.tables.judgements.vocabulary import VOTES
-from penumbral.tables.numbers import read_numbers
+from penumbral.tables.numbers import number_share, parse_numbers, read_numbers
 from penumbral.tables.table import Table
 from penumbral.tables.words import is_missing
 
@@ -32,6 +32,10 @@ _SIGNS: dict[str, Callable[[Any, Any], Any]] = {
     "<": operator.lt,
 }
 _REQUIREMENT = re.compile(rf"(.*?[^<>=!])\s*({'|'.join(_SIGNS)})\s*([^<>=]+)", re.DOTALL)
+_THOUSANDS = re.compile(r"\d,\d{3}(?:\.\d+)? ?\D?")
+"""A comma that stands inside a number, and not between two requirements."""
+_DATE = r"\d{4}-\d\d-\d\d"
+"""Such dates have the order of their text."""
 _DIGITS = 9
 """A panel's mean is rounded to these, so that a mean of 3 is at least 3."""
 
@@ -51,10 +55,15 @@ class Requirement:
 def requirements(given: str | Sequence[str] | None) -> list[Requirement]:
     """Read requirements from text with commas between them, or from a list."""
     several = isinstance(given, Iterable) and not isinstance(given, str)
-    entries = [] if not given else given if several else names(str(given).strip() or "?")
+    listing = [] if not given else given if several else names(str(given).strip() or "?")
+    entries: list[str] = []
+    for entry in map(str, listing):
+        if entries and _THOUSANDS.fullmatch(f"{entries[-1][-1:]},{entry}"):
+            entry = f"{entries.pop()},{entry}"
+        entries.append(entry)
     found = []
     for entry in entries:
-        if not (parts := _REQUIREMENT.fullmatch(str(entry).strip())):
+        if not (parts := _REQUIREMENT.fullmatch(entry.strip())):
             raise InputError(
                 f"{option('require', entry)} is not understood. Give a column, one of =, !=, <, "
                 "<=, > and >=, and a value, as in certified=yes or price<=900."
@@ -65,11 +74,16 @@ def requirements(given: str | Sequence[str] | None) -> list[Requirement]:
 
 def ruled_out(
     table: FuzzyArray, required: Sequence[Requirement]
-) -> tuple[NDArray[np.bool_], tuple[Skipped, ...]]:
-    """Mark the items that meet all requirements, and give each other the first that it fails."""
-    kept, out = np.ones(len(table), dtype=bool), []
+) -> tuple[NDArray[np.bool_], tuple[Skipped, ...], list[Message]]:
+    """Mark the items that meet all requirements, and give each other the first that it fails.
+
+    Also note each requirement that all items meet, since its value may be mistyped.
+    """
+    kept, out, idle = np.ones(len(table), dtype=bool), [], []
     for requirement in required:
         meets, known = _tested(table, requirement)
+        if (meets & known).all():
+            idle.append(Message(f"Every item meets {requirement}."))
         for failed, verb in ((known & ~meets, "does not"), (~known, "is not known to")):
             reason = Message(f"Ruled out: it {verb} meet {requirement}.")
             out += [Skipped(table.items[at], reason) for at in np.flatnonzero(kept & failed)]
@@ -79,17 +93,18 @@ def ruled_out(
                 f"{option('require')} rules out every item: none that is left meets {requirement}. "
                 "Check its value, or ask for less."
             )
-    return kept, tuple(out)
+    return kept, tuple(out), idle
 
 
 def settled_criteria(table: FuzzyArray, required: Sequence[Requirement]) -> set[str]:
-    """Name the votes and choices that must have one answer, and so are no criteria any more."""
+    """Name the votes and choices that are left with one answer, and so are no criteria any more."""
     settled: set[str] = set()
     for each in required:
         asked = _column(table, each)
-        if isinstance(asked, Question) and _SIGNS[each.sign] is operator.eq:
-            is_yes_or_no = _meaning(each.value) in (0, 1)
-            if is_yes_or_no or asked.kind in (Kind.VOTE, Kind.CHOICE):
+        if isinstance(asked, Question) and _SIGNS[each.sign] in (operator.eq, operator.ne):
+            is_answer = _meaning(each.value) in (0, 1) or asked.kind in (Kind.VOTE, Kind.CHOICE)
+            cells = table[:, [*asked.criteria]].cells
+            if is_answer and (_SIGNS[each.sign] is operator.eq or (cells == cells[0]).all()):
                 settled.update(asked.criteria)
     return settled
 
@@ -110,12 +125,17 @@ def _tested(
 ) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
     """Mark the items that meet the requirement, and those for which that is known."""
     column, compare = _column(table, requirement), _SIGNS[requirement.sign]
-    wanted = _number(requirement.value)
+    wanted = _amount(requirement.value)
     if isinstance(column, pl.Series):
-        if not math.isnan(wanted) and compare not in (operator.eq, operator.ne):
-            cells = Table(column.to_frame(), np.arange(len(column)) + 2, table.origin)
+        is_ordered = compare not in (operator.eq, operator.ne)
+        cells = Table(column.to_frame(), np.arange(len(column)) + 2, table.origin)
+        if not math.isnan(wanted) and (is_ordered or number_share(cells, column.name) == 1):
             numbers = read_numbers(cells, column.name)
             return compare(numbers, wanted), ~np.isnan(numbers)
+        days = column.str.extract(f"^({_DATE})")
+        if re.fullmatch(_DATE, requirement.value) and (days.is_null() == is_missing(column)).all():
+            meets = compare(days, requirement.value).fill_null(False)
+            return meets.to_numpy(), days.is_not_null().to_numpy()
         _check_unordered(requirement)
         texts = column.drop_nulls().unique()
         alike = [text for text in texts if _meaning(text) == _meaning(requirement.value)]
@@ -142,7 +162,7 @@ def _answer(question: Question, requirement: Requirement) -> int:
     answers = [*map(_meaning, question.answers)]
     if (wanted := _meaning(requirement.value)) in answers:
         return answers.index(wanted)
-    holds = listed(question.answers, 12) if answers else "numbers" if question.ends else "degrees"
+    holds = listed(question.answers, 12) if answers else "numbers" if question.ends else "tuples"
     raise InputError(
         f"{option('require', str(requirement))} cannot be tested: {question.text!r} holds {holds}. "
         "Require one of a column's answers, or compare plain numbers with a number."
@@ -153,8 +173,14 @@ def _check_unordered(requirement: Requirement) -> None:
     if _SIGNS[requirement.sign] not in (operator.eq, operator.ne):
         raise InputError(
             f"{option('require', str(requirement))} cannot be tested, since those answers have "
-            "no order. Use = or !=."
+            "no order. Use = or !=, or write dates as 2027-03-31, in the table too."
         )
+
+
+def _amount(text: str) -> float:
+    """Read a number as a cell would be, such as $1,200 or 5%; NaN for anything else."""
+    cell = Table(pl.DataFrame({"value": [text]}), np.array([1]), Origin(), separator=",")
+    return float(parse_numbers(cell, "value").values[0])
 
 
 def _number(text: str) -> float:

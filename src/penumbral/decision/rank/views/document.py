@@ -7,6 +7,8 @@ import numpy as np
 import polars as pl
 
 from penumbral import limits
+from penumbral.decision.methods.aggregates import ArithmeticMean
+from penumbral.decision.methods.normalisation import extremes
 from penumbral.decision.methods.reference_points import Vikor
 from penumbral.decision.methods.scoring import PARAMETERS
 from penumbral.decision.rank.record import RankRecord
@@ -21,6 +23,7 @@ from penumbral.sets.display import cell_text
 _NAMED_CRITERIA = 12
 """A sentence counts more criteria of one direction than this, and the table names them."""
 _NAMED_ITEMS = 8
+_USUAL_TOPS = (1, 5, 7, 10, 20, 100)
 _PRINTED_CELLS = 2_000
 """The largest decision matrix that LaTeX holds unasked."""
 
@@ -67,6 +70,8 @@ def _summary(result: RankRecord) -> Iterator[str]:
     if result.ruled_out:
         yield f"Ruled out before the ranking: {joined(result.ruled_out, _NAMED_ITEMS)}."
     yield from panel.evening_sentences(result)
+    yield from _winners_gaps(result)
+    yield from _perhaps_scores(result)
     yield _directions(result)
     yield from _tuple_order(result)
     if result.elicited:
@@ -85,9 +90,9 @@ def _summary(result: RankRecord) -> Iterator[str]:
 def _lead(result: RankRecord) -> str:
     winners, order, digits = result.winners, result.order, _decimals(result)
     best = f"a score of {result.scores[order[0]]:z.{digits}f}"
-    if scale := result.scale:
-        of = f"of {scale[1]:g}" if scale[0] in (0, 1) else f"on {scale[0]:g} to {scale[1]:g}"
-        best = f"a weighted average of {result.scores[order[0]]:z.{digits}f} {of}"
+    if result.scale:
+        best = f"a weighted average of {result.scores[order[0]]:z.{digits}f}"
+        best += _out_of(result, *result.scale)
     if len(winners) > 1:
         return f"{joined(winners)} share first place, with {best}."
     if len(order) == 1:
@@ -101,6 +106,44 @@ def _lead(result: RankRecord) -> str:
         )
     second = result.scores[order[1]]
     return f"{winners[0]} ranks first with {best}, ahead of {seconds} with {second:z.{digits}f}."
+
+
+def _out_of(result: RankRecord, low: float, high: float) -> str:
+    """Claim no top of the scale that is only a guess."""
+    plain = result.ranking.problem.matrix.plain
+    if plain.is_measurement.any() and plain.numbers.max() <= high / 2:
+        return ""
+    if low not in (0, 1):
+        return f" on {low:g} to {high:g}"
+    is_stated = "scale" in result.origin.options or any(
+        each.meanings for each in result.origin.questions
+    )
+    return (
+        f" of {high:g}{'' if is_stated or high in _USUAL_TOPS else ' (the highest rating given)'}"
+    )
+
+
+def _winners_gaps(result: RankRecord) -> Iterator[str]:
+    table, first = result.ranking.problem.table, result.order[: len(result.winners)]
+    for at in first[:_NAMED_ITEMS] if table.has_gaps else ():
+        if (gaps := np.flatnonzero(~table.known[at] & (result.weights > 0))).size:
+            yield (
+                f"{result.items[at]} has no answer on {joined([table.criteria[k] for k in gaps])}, "
+                "and got the other items' mean there."
+            )
+
+
+def _perhaps_scores(result: RankRecord) -> Iterator[str]:
+    """Marks such as 85 or 4.33 cannot be told from measurements."""
+    matrix = result.ranking.problem.matrix
+    if not result.request.is_open or result.comparison or len(result.criteria) == 1:
+        return
+    shared = None if matrix.scale else matrix.common_range
+    if shared and (extremes(matrix.plain.numbers)[1] > shared[1] / 2).all():
+        yield Message(
+            "If the numbers are scores on one scale, "
+            f"{option('method', 'weighted-average')} gives their plain weighted average."
+        )
 
 
 def _decimals(result: RankRecord) -> int:
@@ -119,8 +162,9 @@ def _decimals(result: RankRecord) -> int:
 
 def _tuple_order(result: RankRecord) -> Iterator[str]:
     """Papers write triples in several orders, so the answer says which was read."""
+    is_given = "parts" in result.origin.options
     for use in result.origin.columns:
-        if use.read_as.startswith("tuples of") and use.read_as.count(",") > 1:
+        if use.read_as.startswith("tuples of") and (is_given or use.read_as.count(",") > 1):
             yield Message(
                 f"The cells were read as {use.read_as}. For another order, give {option('parts')}."
             )
@@ -170,7 +214,8 @@ def _method(result: RankRecord) -> Iterator[str]:
         settings.insert(0, f"the operator {tuning.operator}")
     if tuning.hesitation and "hesitation" in method.uses:
         settings.append("hesitation in the distances")
-    as_given = problem.matrix.is_all_numbers and not result.family.circular and not tuning.operator
+    is_plain = problem.matrix.is_all_numbers or isinstance(result.ranking.scorer, ArithmeticMean)
+    as_given = is_plain and not result.family.circular and not tuning.operator
     family = "" if as_given else f" ({result.family})"
     yield (
         f"Ranked {counted(len(result.items), 'item')} on "

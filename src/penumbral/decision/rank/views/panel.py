@@ -1,5 +1,6 @@
 """A panel's judges in sentences and tables."""
 
+import math
 from collections.abc import Iterator
 from itertools import groupby
 
@@ -18,9 +19,13 @@ _MOST_JUDGES, _MOST_EFFORT = 50, 200_000
 
 
 def shown_judges(result: RankRecord) -> Judges | None:
+    return None if _is_a_crowd(result) or len(result.items) == 1 else result.judges
+
+
+def _is_a_crowd(result: RankRecord) -> bool:
     count = len(result.origin.experts)
-    affordable = count <= _MOST_JUDGES and count * result.ranking.effort <= _MOST_EFFORT
-    return result.judges if affordable and len(result.items) > 1 else None
+    effort = max(result.ranking.effort, math.prod(result.evening.panel.shape))
+    return count > _MOST_JUDGES or count * effort > _MOST_EFFORT
 
 
 def evening_sentences(result: RankRecord) -> Iterator[str]:
@@ -38,14 +43,12 @@ def evening_sentences(result: RankRecord) -> Iterator[str]:
 
 def judge_sentences(result: RankRecord) -> Iterator[str]:
     if (judges := shown_judges(result)) is None:
+        if result.origin.judged and _is_a_crowd(result):
+            yield "The panel is too large to check whether the winner depends on one judge."
         return
-    if judges.kendall_w is not None and len(result.winners) == 1:
-        backers = sum(judge.ranks.get(result.winners[0]) == 1 for judge in judges.each)
-        yield (
-            f"{backers} of the {len(judges.each)} judges put{'s' * (backers == 1)} "
-            f"{result.winners[0]} first{_or_level(judges, result.winners[0])}."
-        )
     if judges.kendall_w is not None:
+        if len(result.winners) == 1:
+            yield _backers(judges, result.winners[0])
         some = judges.shared_items < len(result.items)
         over = f" on the {counted(judges.shared_items, 'item')} that all scored" * some
         yield (
@@ -77,9 +80,17 @@ def _winners(judge: Judge) -> tuple[str, ...]:
     return judge.winners_without
 
 
-def _or_level(judges: Judges, winner: str) -> str:
-    backing = (judge.ranks for judge in judges.each if judge.ranks.get(winner) == 1)
-    return ", alone or in a tie" * any([*ranks.values()].count(1) > 1 for ranks in backing)
+def _backers(judges: Judges, winner: str) -> str:
+    orders = [judge.ranks for judge in judges.each if winner in judge.ranks]
+    backing = [ranks for ranks in orders if ranks[winner] == 1]
+    some = len(orders) < len(judges.each)
+    level = ", alone or in a tie" * any([*ranks.values()].count(1) > 1 for ranks in backing)
+    if len(orders) == 1:
+        return f"Only one judge ranked {winner}."
+    return (
+        f"{len(backing)} of the {len(orders)} judges{f' who ranked {winner}' * some} "
+        f"put{'s' * (len(backing) == 1)} {winner} first{level}."
+    )
 
 
 def _order(judge: Judge) -> str:
