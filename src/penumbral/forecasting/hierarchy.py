@@ -145,11 +145,11 @@ class Hierarchy:
         starts late is no jump.
         """
         parts, count = parts.packed(), len(self.names)
-        times = self.times[self.times <= parts.times.max()]
-        known, closed = (
-            ~np.isnan(_by_time(parts, parts.values, times)),
-            self.closed[:, : len(times)],
-        )
+        # All parts may have gaps after the last report, up to where the forecast starts.
+        beyond = np.unique(parts.times[parts.times > self.times[-1]])
+        times = np.append(self.times[self.times <= parts.times.max()], beyond)
+        known = ~np.isnan(_by_time(parts, parts.values, times))
+        closed = np.pad(self.closed, ((0, 0), (0, len(beyond))))[:, : len(times)]
         season = min(parts.frequency.season_lengths, default=1)
         filled = with_gaps_filled(parts.values, parts.offsets, season)
         values = np.where(closed, 0.0, _by_time(parts, filled, times))

@@ -78,7 +78,7 @@ def map_series(frame: Any, given: SeriesReader, plan: _Plan) -> Any:
     work = _Work(reader, plan, empty)
     met = delayed(_pooled)([delayed(_rows_by_owner)(part) for part in parts])
     sampled = delayed(work.infer)(rows_of(met))
-    reading = delayed(_with_last_times)(sampled, [delayed(_last_times)(sampled, p) for p in parts])
+    reading = delayed(_with_span)(sampled, [delayed(_span)(sampled, p) for p in parts])
     tables = [delayed(work.read)(part, reading) for part in parts]
     ends = delayed(_all_ends)([delayed(_ends)(table) for table in tables])
     pooled = delayed(_pooled)([delayed(_points_by_series)(table) for table in tables])
@@ -129,16 +129,17 @@ class _Work:
         return result.with_ids_of(part).to_frame().astype(types)
 
 
-def _last_times(reading: SeriesPlan, part: Any) -> list[tuple[int, int]]:
+def _span(reading: SeriesPlan, part: Any) -> list[tuple[int, int, int]]:
     with suppress(NoSeriesLeftError):
         if not part.empty:
             rows = reading.rows_of(read_table(_joined([part])))
-            return [(rows.last, rows.last_recorded)]
+            return [(rows.first, rows.last, rows.last_recorded)]
     return []
 
 
-def _with_last_times(reading: SeriesPlan, by_partition: list[list[tuple[int, int]]]) -> SeriesPlan:
-    return reading.ending_at(*map(max, zip(*chain(*by_partition), strict=True)))
+def _with_span(reading: SeriesPlan, by_partition: list[list[tuple[int, int, int]]]) -> SeriesPlan:
+    firsts, lasts, recorded = zip(*chain(*by_partition), strict=True)
+    return reading.spanning(min(firsts), max(lasts), max(recorded))
 
 
 def _reader_for(frame: Any, given: SeriesReader) -> SeriesReader:

@@ -52,10 +52,10 @@ def test_a_replaced_product_is_named_and_not_forecast():
 @pytest.mark.parametrize("pack", [1, 12])
 def test_absent_zeros_are_asked_about_and_come_back(mean, pack):
     whole = {name: pack * counts(mean, seed=seed) for seed, name in enumerate("abc")}
-    whole["a"][-1] = pack
+    whole["a"][[0, -1]] = pack
     export = long(**whole).filter(pl.col("y") > 0)
     assert "gaps='zero'" in refusal(export)
-    expected = {name: np.trim_zeros(values, "f").tolist() for name, values in whole.items()}
+    expected = {name: values.tolist() for name, values in whole.items()}
     assert each(read_series(export, gaps="zero")) == expected
     wide = long(**whole).with_columns(pl.col("y").replace(0, None)).pivot("unique_id", index="ds")
     assert each(read_series(wide, target_col=[*whole], gaps="zero")) == expected
@@ -81,9 +81,10 @@ def test_a_word_for_not_known_is_never_a_zero():
     np.testing.assert_equal(read_series(upload(rows), gaps="zero").values, [2, 0, np.nan, 0, 1, 0])
 
 
-def test_a_lone_last_sale_is_still_a_series():
-    export = long(a=counts(5), b=[np.nan] * 139 + [2])
-    assert each(read_series(export, gaps="zero"))["b"] == [0, 2]
+def test_a_new_series_gets_no_long_past_of_zeros():
+    export = long(a=counts(5), b=[np.nan] * 139 + [2], c=[np.nan] * 136 + [3, np.nan, 4, 5])
+    found = each(read_series(export, gaps="zero"))
+    assert (found["b"], found["c"]) == ([0, 2], [3, 0, 4, 5])
 
 
 @pytest.mark.parametrize("how", [None, "sum", "count"])

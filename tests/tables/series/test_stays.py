@@ -55,6 +55,7 @@ def test_a_finished_extract_shows_no_fall():
     result = forecast(source, stays=STAYS, id_col="ward", above=70, total=True)
     means = dict(result.to_frame().group_by("unique_id").agg(pl.col("forecast").mean()).rows())
     assert means == pytest.approx(BEDS | {"Total": 100}, rel=0.2)
+    assert str(result.to_frame()["ds"].min()) == "2024-07-01"
     assert result.totals()["total"].is_null().all()
     assert len(backtest(source, stays=STAYS, h=7, n_windows=2).to_frame())
 

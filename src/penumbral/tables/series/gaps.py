@@ -215,28 +215,42 @@ def late_series(events: Points, frequency: Frequency, last: int) -> Integers:
     return events.series[firsts[is_steady & (due >= _MISSED_ROWS)]]
 
 
-def with_zeros(points: Points, frequency: Frequency, last: int | None, spared: Integers) -> Points:
-    """Give each absent step a 0, and run all series but the ``spared`` ones on to ``last``."""
-    longer = points if last is None else _run_on(points, frequency, last, spared)
+def with_zeros(
+    points: Points, frequency: Frequency, span: tuple[int, int] | None, late: Integers
+) -> Points:
+    """Give each absent step a 0, also before and after a series, within the table's ``span``."""
+    longer = points if span is None else _with_zeros_at_ends(points, frequency, span, late)
     full = grid.with_zero_for_absent(longer, frequency)
     if len(full) <= len(points):
         return full
     return full.noting(f"{counted(len(full) - len(points), 'period')} without rows: taken as 0.")
 
 
-def _run_on(points: Points, frequency: Frequency, last: int, spared: Integers) -> Points:
+def _with_zeros_at_ends(
+    points: Points, frequency: Frequency, span: tuple[int, int], late: Integers
+) -> Points:
+    """Run each series that is not late on to the end, and back to the start unless it is new.
+
+    Starting each at its first sale would leave out a spell of zeros, and raise its mean.
+    """
+
     def after(at: Integers, steps: Integers) -> Integers:
         if not points.dated:
             return points.times[at] + steps * frequency.count
         return advance(points.times, points.offsets, at, steps, frequency)
 
-    ends = points.offsets[1:] - 1
-    steps = _steps_to(points.last_times, last, frequency, points.dated)
-    steps -= after(ends, steps) > last
-    steps[np.isin(points.series[ends], spared)] = 0
-    # No model can use one point, and the step before a series' only row had none either.
-    steps[(np.diff(points.offsets) == 1) & (steps < 1) & (len(ends) > 1)] = -1
-    steps[(steps < 0) & (np.diff(points.offsets) > 1)] = 0
+    firsts, lasts = points.offsets[:-1], points.offsets[1:] - 1
+    back, on = (
+        _steps_to(points.times[at], bound, frequency, points.dated)
+        for at, bound in zip((firsts, lasts), span, strict=True)
+    )
+    back = np.minimum(back + (after(firsts, back) < span[0]), 0)
+    on = np.maximum(on - (after(lasts, on) > span[1]), 0) * ~np.isin(points.series[lasts], late)
+    pauses = np.maximum.reduceat(np.r_[grid.steps_to_next(points, frequency)[0], 1], firsts) - 1
+    # No model can use one point, so a series that has just begun gets the step before.
+    least = np.maximum(back, -1) * ((firsts == lasts) & (on == 0))
+    back = np.where(-back <= _FAR_LONGER * pauses, back, least)
+    ends, steps = np.c_[firsts, lasts].ravel(), np.c_[back, on].ravel()
     ends, steps = ends[steps != 0], steps[steps != 0]
     places = ends + (steps > 0)
     longer = points.take(np.insert(np.arange(len(points)), places, ends))

@@ -58,6 +58,7 @@ class Rows:
     """Also those without a value, which may hold exogenous ones."""
     times: Times
     formats: Formats
+    first: int
     last: int
     """The last time that the table has a value for."""
     last_recorded: int
@@ -95,7 +96,13 @@ def read_rows(
         formats = replace(formats, invalid=invalid)
     last = cut or int(points.known_times.max())
     return Rows(
-        points=points, every=every, times=times, formats=formats, last=last, last_recorded=recorded
+        points=points,
+        every=every,
+        times=times,
+        formats=formats,
+        first=int(points.known_times.min()),
+        last=last,
+        last_recorded=recorded,
     )
 
 

@@ -26,12 +26,12 @@ class Placement:
     frequency: Frequency
     aggregation: Aggregation | None
     absent_is_zero: bool
-    last: int | None
-    """The table's last time; None where its series do not run on one clock."""
+    span: tuple[int, int] | None
+    """The table's first and last time; None where its series do not run on one clock."""
     may_end: bool
-    """Whether a series that has long been silent before ``last`` has ended."""
+    """Whether a series that has long been silent at the end has ended."""
     spares_late: bool
-    """Whether a busy series that stops before ``last`` is late, rather than at 0."""
+    """Whether a busy series that stops before the end is late, rather than at 0."""
 
 
 def find_placement(rows: Rows, given: Frequency | None, options: SeriesReading) -> Placement:
@@ -64,7 +64,7 @@ def find_placement(rows: Rows, given: Frequency | None, options: SeriesReading) 
         frequency=frequency,
         aggregation=aggregation,
         absent_is_zero=is_zero,
-        last=rows.last if is_timed else None,
+        span=(rows.first, rows.last) if is_timed else None,
         may_end=may_end and gaps.shares_a_present(points, frequency, rows.last),
         spares_late=is_zero and asks,
     )
@@ -97,22 +97,24 @@ def _chosen(rows: Rows, own: Frequency, given: Frequency | None) -> Frequency:
 
 def placed(points: Points, utc_offsets: Integers | None, placement: Placement) -> Points:
     """Return a point for each step of each series."""
-    frequency, aggregation, last = placement.frequency, placement.aggregation, placement.last
+    frequency, aggregation, span = placement.frequency, placement.aggregation, placement.span
     late = np.empty(0, np.int64)
-    if last is not None and placement.may_end:
-        points = gaps.without_ended(points, frequency, last)
-    if last is not None and placement.spares_late:
-        late = gaps.late_series(points, frequency, last)
+    if span is not None and placement.may_end:
+        points = gaps.without_ended(points, frequency, span[1])
+    if span is not None and placement.spares_late:
+        late = gaps.late_series(points, frequency, span[1])
     if placement.absent_is_zero and (aggregation is None or not placement.spares_late):
         points = gaps.without_blanks(points)
     if aggregation is None:
         points = clock.with_one_point_a_time(points, utc_offsets, frequency)
     else:
         points = aggregate.aggregated(points, frequency, aggregation, late, utc_offsets)
-        if last is not None and aggregation.whole[1] is not None:
-            last = aggregation.whole[1] - 1
+        if span is not None and aggregation.relabels:
+            since, until = aggregation.whole
+            start = int(period_bounds(np.array(span), frequency, points.dated)[0][0])
+            span = since or start, until - 1 if until else span[1]
     points = grid.within_open_times(points, frequency)
     if placement.absent_is_zero:
-        points = gaps.with_zeros(points, frequency, last, late)
+        points = gaps.with_zeros(points, frequency, span, late)
     points = grid.on_grid(points, frequency)
     return points.noting(note) if (note := grid.gaps_note(points)) else points

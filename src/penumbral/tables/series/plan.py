@@ -51,12 +51,12 @@ class SeriesPlan:
         step = None if self.options.aggregate else self.placement.frequency
         return read_rows(table, self.columns, self.formats, step, self.options)
 
-    def ending_at(self, last: int, last_recorded: int) -> "SeriesPlan":
-        """Return the plan for a table with these last times, which a sample of it may not reach."""
-        if self.placement.last is None:
+    def spanning(self, first: int, last: int, last_recorded: int) -> "SeriesPlan":
+        """Return the plan for a table with these times, which a sample of it may not reach."""
+        if self.placement.span is None:
             return self
         present = last_recorded if last_recorded > last and not self.options.aggregate else None
-        return replace(self, placement=replace(self.placement, last=last), present=present)
+        return replace(self, placement=replace(self.placement, span=(first, last)), present=present)
 
 
 def infer(sources: SeriesSources, options: SeriesReading) -> tuple[SeriesPlan, Rows]:
@@ -75,7 +75,7 @@ def infer(sources: SeriesSources, options: SeriesReading) -> tuple[SeriesPlan, R
         placement=find_placement(rows, given, options),
         present=None,
     )
-    return plan.ending_at(rows.last, rows.last_recorded), rows
+    return plan.spanning(rows.first, rows.last, rows.last_recorded), rows
 
 
 def _as_long(table: Table, options: SeriesReading, using: tuple[str, ...]) -> tuple[Table, Columns]:
