@@ -41,8 +41,8 @@ class Judged:
     means: Floats
     """Criteria × parts: what an unknown cell counts as in ``space``. A sample keeps the table's."""
     measure: Measure
-    centred: tuple[str, ...] = ()
-    """The criteria on which each item's own level was taken out."""
+    centred: Floats | None = None
+    """The signs of ``centred_rows``, where each item's own level was taken out."""
     form: Questionnaire | None = None
     """The possible answers, where they were listed before some were hidden or left out."""
 

@@ -258,7 +258,7 @@ def _steps(job_input: Input, places: Indices) -> Steps:
         )
         raw_correlation = (
             points @ points.T
-            if job_input.items.measure.formula and not job_input.items.centred
+            if job_input.items.measure.formula and job_input.items.centred is None
             else None
         )
     linkage = relabelled(space.closure(), job_input.order)

@@ -67,8 +67,8 @@ def from_judgements(
     table: Judgements, measure: Measure, item_weights: str | ArrayLike | None, centre_rows: bool
 ) -> Input:
     counted = item_weights_of(item_weights, table.origin, len(table.items))
-    centred = _on_scales(table) if centre_rows else ()
-    grouped = _centred(table, centred) if centred else table
+    centred = _on_scales(table) if centre_rows else None
+    grouped = table if centred is None else _centred(table, centred)
     order, columns = table_order(grouped.cells, table.weights, table.items, table.criteria)
     columns = columns[table.weights[columns] > 0]
     parts = grouped.arranged(order, columns)
@@ -77,7 +77,7 @@ def from_judgements(
         family=table.family,
         criteria=tuple(table.criteria[column] for column in columns),
         questions=grouped.origin.questions,
-        centred=centred,
+        centred=None if centred is None else centred[columns],
         weights=table.weights[columns],
         item_weights=np.ones(len(order)) if counted is None else counted[order],
         answers=parts.by_item(attrgetter("counts")),
@@ -113,24 +113,25 @@ def from_matrix(given: Similarity) -> Input:
     return Input(names=given.items, items=items, order=order, origin=given.origin)
 
 
-def _on_scales(table: Judgements) -> tuple[str, ...]:
-    """Return the criteria that have a level: the ratings, or else the measurements."""
+def _on_scales(table: Judgements) -> Floats:
+    """Give a sign to the criteria that have a level: the ratings, or else the measurements."""
     kinds = {name: each.kind for each in table.origin.questions for name in each.criteria}
     counting = [*compress(table.criteria, table.weights > 0)]
     pairs = NON_MEMBERSHIP in table.family.parts and table.family.q == 1
     plain = not (table.family.complex or table.family.circular or table.family.interval)
     for kind in (Kind.RATING, Kind.MEASUREMENT, None) if pairs and plain else ():
         if len(found := [name for name in counting if kinds.get(name) is kind]) > 1:
-            return tuple(sorted(found))
+            return np.where(np.isin(table.criteria, found), 1.0 - 2 * table.reversed, 0.0)
     raise InputError(
         f"{option('centre_rows', True)} needs at least two ratings or measurements, in the family "
         "that they are read in. Leave it out."
     )
 
 
-def _centred(table: Judgements, criteria: tuple[str, ...]) -> Judgements:
+def _centred(table: Judgements, signs: Floats) -> Judgements:
     """Centred ratings fall between the levels of their scale, so they are measurements."""
-    cells = table.cells.map(partial(centred_rows, table.family, np.isin(table.criteria, criteria)))
+    cells = table.cells.map(partial(centred_rows, table.family, signs))
+    criteria = set(compress(table.criteria, signs))
     questions = tuple(
         replace(each, kind=Kind.MEASUREMENT) if each.text in criteria else each
         for each in table.origin.questions

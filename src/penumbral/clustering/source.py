@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
+from numpy.typing import NDArray
 
 from penumbral.arrays import Floats, Indices
 from penumbral.clustering.items import Items
@@ -28,6 +29,12 @@ class Judgements:
     """The same in one piece, where it is in memory."""
     settings: Mapping[str, object]
     """``weights`` and ``as_family`` as plain values."""
+
+    @property
+    def reversed(self) -> NDArray[np.bool_]:
+        """Marks the criteria whose cells run against the answers as they were given."""
+        turned = {each.text for each in self.origin.questions if each.is_reversed}
+        return np.array([name in turned for name in self.criteria])
 
     def arranged(self, items: Indices, criteria: Indices) -> Parts[KnownCells]:
         if self.sets is not None:

@@ -57,8 +57,8 @@ class Groups:
     """The centres, as ``step`` lays them out."""
     scheme: Mapping[str, Any] | None
     """How the table was read, for ``read_sets(scheme=…)``; None for an array built in memory."""
-    centred: tuple[str, ...] = ()
-    """The criteria on which each item's own level was taken out."""
+    centred: Floats | None = None
+    """The signs of ``centred_rows``, where each item's own level was taken out."""
     wave: Wave | None = None
     origin: Origin = field(default_factory=Origin)
     """The file that the groups were read from."""
@@ -93,11 +93,9 @@ class Groups:
     def as_grouped(self, samples: FuzzyArray) -> FuzzyArray:
         """Also take out each sample's own level, if that was done to the groups' items."""
         samples = self.aligned(samples)
-        if not self.centred:
+        if self.centred is None:
             return samples
-        cells = centred_rows(
-            self.family, np.isin(self.criteria, self.centred), KnownCells.of(samples.cells)
-        )
+        cells = centred_rows(self.family, self.centred, KnownCells.of(samples.cells))
         return replace(samples, cells=cells.dense())
 
     def memberships(self, samples: FuzzyArray) -> Floats:
@@ -115,21 +113,19 @@ class Groups:
 
 
 def centred_rows(
-    family: Family,
-    rated: NDArray[np.bool_],
-    cells: KnownCells,
-    visible: NDArray[np.bool_] | bool = True,
+    family: Family, signs: Floats, cells: KnownCells, visible: NDArray[np.bool_] | bool = True
 ) -> KnownCells:
-    """Move each item's answers on the ``rated`` criteria to a mean at the scale's middle.
+    """Take each item's own level, which is the mean of its ``visible`` cells, from its answers.
 
-    The mean is that of the ``visible`` cells.
+    A criterion's sign is 0 to leave it alone, and −1 where its cells run against the answers given.
     """
-    own = rated[cells.columns]
+    own = signs[cells.columns] != 0
     rows, memberships, counted = cells.rows[own], cells.values[own, 0], (own & visible)[own]
-    sums, counts = (sums_by(rows, x * counted, len(cells)) for x in (memberships, 1.0))
-    levels = ratio(sums, counts, 0.5)
+    turned = signs[cells.columns[own]]
+    heights = (memberships - 0.5) * turned
+    sums, counts = (sums_by(rows, each * counted, len(cells)) for each in (heights, 1.0))
     # Rounded, so that the order of the columns does not show in the last digit.
-    moved = (0.5 + memberships - levels[rows]).round(9).clip(0, 1)
+    moved = (memberships - turned * ratio(sums, counts)[rows]).round(9).clip(0, 1)
     values = cells.values.copy()
     values[own] = np.outer(moved, family.marks(MEMBERSHIP)) + np.outer(
         1 - moved, family.marks(NON_MEMBERSHIP)

@@ -36,7 +36,9 @@ def is_saved_groups(source: object) -> bool:
 
 def groups_record(groups: Groups | None) -> dict[str, Any]:
     """Return the keys ``format`` and ``patterns``."""
-    number = _WIDER_FORMAT if groups and (groups.centred or groups.hesitation) else _FORMAT
+    number = (
+        _WIDER_FORMAT if groups and (groups.centred is not None or groups.hesitation) else _FORMAT
+    )
     return {"format": number, "patterns": groups and _patterns_record(groups)}
 
 
@@ -132,7 +134,7 @@ def _groups(record: Mapping[str, Any], origin: Origin) -> Groups:
         else _means(record["means"], family, weights),
         values=_numbers(record["centres"]).T,
         scheme=record["reading"] and dict(record["reading"]),
-        centred=tuple(map(str, record.get("centred", ()))),
+        centred=np.sign(record["centred"], dtype=float) if record.get("centred") else None,
         wave=record["wave"] and _wave(record["wave"], len(record["names"])),
         origin=origin,
     )

@@ -148,3 +148,17 @@ def test_centred_groups_show_the_answers_as_given_and_place_a_wave_alike(tmp_pat
 def test_votes_have_no_level_to_take_out():
     with pytest.raises(InputError, match="two ratings"):
         cluster(INPUTS / "votes_wide.csv", centre_rows=True)
+
+
+def test_reversed_questions_keep_each_persons_own_level():
+    answers, truth = segments(300, 12, 7, 3, seed=0, style=1.2)
+    answers.iloc[0] = 6
+    result = cluster(answers, centre_rows=True, reverse="q1..q6", n_clusters=3, scale=(1, 7))
+    assert adjusted_rand_score(truth, result.labels) >= 0.8
+    assert result.fit.straight_line.tolist() == (answers.nunique(axis=1) == 1).tolist()
+
+
+@pytest.mark.parametrize("options", [["tea", "coffee"], ["bus", "car", "bike"]])
+def test_unrelated_choices_have_no_real_groups(options):
+    picks = np.random.default_rng(0).choice(options, (600, 6))
+    assert cluster(pd.DataFrame(picks, columns=list("abcdef"))).evidence.verdict == "none"

@@ -14,6 +14,7 @@ from penumbral.clustering.space import Space, group_sums
 from penumbral.limits import RIVAL_GROUPS
 from penumbral.origin import Kind
 from penumbral.sets.correlation import scaled
+from penumbral.sets.family import TOLERANCE
 from penumbral.sets.means import Means
 from penumbral.sets.sparse import KnownCells
 
@@ -99,12 +100,17 @@ def straight_liners(table: Judgements) -> NDArray[np.bool_]:
     """Mark the items that gave one answer throughout, in the order of the input."""
     kinds = {name: each.kind for each in table.origin.questions for name in each.criteria}
     asked = [kinds.get(name, Kind.VOTE) in (Kind.VOTE, Kind.RATING) for name in table.criteria]
-    return table.cells.by_item(partial(_all_alike, np.array(asked) & (table.weights > 0)))
+    return table.cells.by_item(
+        partial(_all_alike, np.array(asked) & (table.weights > 0), table.reversed)
+    )
 
 
-def _all_alike(asked: NDArray[np.bool_], cells: KnownCells) -> NDArray[np.bool_]:
+def _all_alike(
+    asked: NDArray[np.bool_], turned: NDArray[np.bool_], cells: KnownCells
+) -> NDArray[np.bool_]:
     cells = cells if asked.all() else cells.where(asked[cells.columns])
-    differs = np.logical_or.reduce([np.diff(part) != 0 for part in cells.values.T])
+    given = np.where(turned[cells.columns, None], cells.values[:, ::-1], cells.values)
+    differs = np.logical_or.reduce([np.abs(np.diff(part)) > TOLERANCE for part in given.T])
     changes = np.bincount(
         cells.rows[1:][differs & (np.diff(cells.rows) == 0)], minlength=len(cells)
     )

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from penumbral.arrays import Floats, Indices, sums_by
 from penumbral.clustering.items import Judged
-from penumbral.sets.answers import ABSTAIN, Codes
+from penumbral.sets.answers import ABSTAIN, Codes, Questionnaire
 from penumbral.sets.groups import centred_rows
 from penumbral.sets.shares import Indicators, Shares
 from penumbral.sets.sparse import KnownCells
@@ -106,7 +106,9 @@ class CellFold:
         squares = np.square(step.coordinates(hidden.values) - guesses)
         weights = items.weights[hidden.columns] * items.item_weights[hidden.rows]
         losses = squares.sum(axis=1) * weights
-        return Losses(hidden.rows, losses, 0 * losses, losses)
+        rows, answer_of = _answers_in(hidden, items.questionnaire)
+        losses = sums_by(answer_of, losses, len(rows))
+        return Losses(rows, losses, 0 * losses, losses)
 
 
 @dataclass(frozen=True, eq=False)
@@ -175,13 +177,15 @@ def can_hide(items: Judged) -> bool:
 
 
 def cell_folds(items: Judged) -> list[CellFold]:
-    folds, cells = [], items.cells
-    for hidden in _masks(cells.rows, _ENOUGH_CELLS):
-        if items.centred:
-            # Centred answers add up to nothing, so the others would give a hidden one away.
-            rated = np.isin(items.criteria, items.centred)
-            cells = centred_rows(items.family, rated, items.cells, ~hidden)
-        visible = items.holding(cells.where(~hidden), items.questionnaire)
+    """The options of one choice are hidden together, since each would give the others away."""
+    folds, cells, form = [], items.cells, items.questionnaire
+    rows, answer_of = _answers_in(cells, form)
+    for mask in _masks(rows, _ENOUGH_CELLS):
+        hidden = mask[answer_of]
+        if items.centred is not None:
+            # So would centred answers, which add up to nothing.
+            cells = centred_rows(items.family, items.centred, items.cells, ~hidden)
+        visible = items.holding(cells.where(~hidden), form)
         folds.append(CellFold(items, visible, cells.where(hidden)))
     return folds
 
@@ -216,6 +220,13 @@ def ungrouped_losses(folds: Sequence[Fold]) -> Losses:
 def whole_memberships(labels: Indices) -> Floats:
     """Return groups × items, with 1 for each item's own group."""
     return (labels == np.arange(labels.max() + 1)[:, None]).astype(np.float64)
+
+
+def _answers_in(cells: KnownCells, form: Questionnaire) -> tuple[Indices, Indices]:
+    """Return each answer's item, and each cell's answer. A choice has a cell for each option."""
+    places = cells.rows * len(form.questions) + form.held_by[cells.columns]
+    answers, answer_of = np.unique(places, return_inverse=True)
+    return answers // len(form.questions), answer_of
 
 
 def _masks(rows: Indices, enough: int) -> Iterator[NDArray[np.bool_]]:
