@@ -45,6 +45,7 @@ def switched_off_row(name: str, groups: Sequence[Group]) -> list[str]:
         error("trained"),
         error("own past"),
         error("pooled"),
+        error("shared"),
         error("calendar"),
         error(holidays=None),
         error(using=None),
@@ -99,7 +100,7 @@ if __name__ == "__main__":
         ["Series", "Penumbral", *LOCAL_MODELS, "Prophet"],
         daily_rows(daily),
     )
-    sources = ["trained", "own past", "pooled", "calendar", "holidays", "columns"]
+    sources = ["trained", "own past", "pooled", "shared", "calendar", "holidays", "columns"]
     print_table(
         "Each source of rules switched off in turn",
         ["Series", "All rules", *(f"No {source}" for source in sources), "No rules"],

@@ -11,7 +11,7 @@ from training.examples import Examples, batches, examples_of
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser("python -m training", description=__doc__)
-    parser.add_argument("--series", type=int, default=800_000)
+    parser.add_argument("--series", type=int, default=900_000)
     parser.add_argument("--epochs", type=int, default=10)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--out", default=str(FILE))

@@ -19,8 +19,8 @@ RULED_SHARE = 0.3  # Of daily series, whose year the calendar's rules would have
 MOST_RATE = 100  # A larger demand, against the usual one, counts as this large.
 # The filters' trends were settled on real series, and simulated growth is only a guess. So a change
 # to their forecast must pay this much more than it costs, by the steps in a year.
-CAUTION = {1: 0.07, 4: 0.05, 12: 0.025}
-USUAL_CAUTION = 0.012
+CAUTION = {1: 0.1, 4: 0.05, 12: 0.022, 261: 0.06, 365: 0.02}
+USUAL_CAUTION = 0.008
 
 
 class Examples(NamedTuple):

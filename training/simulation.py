@@ -58,6 +58,7 @@ class Simulator:
 
     def series(self):
         kinds = {self.measured: 10, self.walk: 1.2, self.cycle: 0.8, self.sparse: 1.0}
+        kinds[self.plain] = 2.0
         if self.year <= 12:
             kinds[self.economic] = {1: 40, 4: 20, 12: 8}[self.year]
         if self.year in (12, 52, 365):
@@ -253,9 +254,9 @@ class Simulator:
             if self.chance(0.02):
                 values[: rng.integers(self.n // 2 + 1)] = 0
         if self.chance(0.03):  # A slip of the keyboard.
-            values[rng.integers(self.n)] *= rng.choice([0, 10, 100, 1000])
+            values[rng.integers(self.now)] *= rng.choice([0, 10, 100, 1000])
         if self.chance(0.025):
-            values[self.lately(3)] *= rng.choice([0, 0, 2, 3, 4, 10])
+            values[self.lately(3)] *= rng.choice([0, 0, 2, 3, 4, 10, 30])
         return values
 
     # Kinds
@@ -263,7 +264,7 @@ class Simulator:
     def measured(self):
         hidden = self.noise() * (self.size(0.02, 1) if self.chance(0.25) else 1)
         if not self.chance(
-            0.25 if self.year > 12 else 0.1
+            0.2 if self.year > 12 else 0.08
         ):  # Some series are as steady as a textbook's.
             hidden += self.level() + self.spells() + self.upsets()
         hidden += self.seasons() * (3 if self.chance(0.15) else 1)
@@ -274,6 +275,19 @@ class Simulator:
                 / min(self.n, 100 * self.year**0.4)
             )
         return self.observed(self.bent(hidden * self.size(0.01, 0.35)))
+
+    def plain(self):
+        """A line, a fixed season and independent noise, which is next to none or very skewed."""
+        rng, values = self.rng, np.ones(self.n)
+        if self.chance(0.45):
+            values += np.linspace(*rng.permutation([0, self.size(0.1, 10)]), self.n)
+        for m in self.calendar.seasons[: rng.integers(2)]:
+            values *= np.exp(self.size(0.03, 0.5) * np.resize(self.profile(m), self.n))
+        if self.chance(0.45):
+            shape = self.size(0.8, 10)
+            skewed = rng.gamma(shape, 1, self.n), rng.lognormal(0, shape**-0.5, self.n)
+            return self.observed(values * skewed[rng.integers(2)], 0.1)
+        return self.observed(values + rng.normal(0, self.size(1e-4, 0.15), self.n), 0.15)
 
     def economic(self):
         """Growth with booms and recessions, as of output, prices, sales or people."""
@@ -380,7 +394,7 @@ class Simulator:
         hidden *= self.chance(0.7)
         if self.chance(0.3):
             hidden -= self.trend() * self.size(0.3, 3) / self.n
-        hidden = np.clip(hidden - hidden.mean(), -4, 2.5)
+        hidden = np.clip(hidden - hidden.mean(), -4, 1.5)
         rates = self.size(0.02, 4) * np.exp(hidden)
         if self.chance(0.12):
             rates[rng.integers(self.n) :] *= rng.choice([0, 0.1])
@@ -395,7 +409,7 @@ class Simulator:
             values = np.ceil(values) if self.chance(0.7) else values
         elif self.chance(0.15):
             values = np.minimum(values, rng.integers(1, 4)) * rng.choice([1, 1, 2, 5, 12])
-        for place in (self.lately(2), self.lately(30), rng.integers(self.n)):
+        for place in (self.now - 1, self.lately(30), rng.integers(self.now)):
             if self.chance(0.12):  # A large order, once.
                 values[place] += np.ceil(max(values.max(), 1) * self.size(0.7, 20))
         return values

@@ -76,6 +76,10 @@ def _digest(*parts: object) -> str:
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
 
 
+def _folder() -> Path:
+    return Path(numba.config.CACHE_DIR or user_cache_path("penumbral"))
+
+
 def _prune(saved: Path) -> None:
     """Delete the older versions of this kernel, and every kernel that has long gone unused."""
     versions = saved.parent.glob(f"{saved.name.rpartition('-')[0]}-*.bin")
@@ -95,6 +99,15 @@ class KernelCache(NullCache):  # type: ignore[misc]
     @cached_property
     def _version(self) -> str:
         return _digest(*_ingredients(self._kernel, set()))
+
+    @property
+    def is_stored(self) -> bool:
+        """Whether this version of the kernel has been compiled, for any signature."""
+        return any(_folder().glob(f"{self._name}-*-{self._version}.bin"))
+
+    @property
+    def _name(self) -> str:
+        return f"{self._kernel.__module__}.{self._kernel.__qualname__}"
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         context.refresh()
@@ -124,6 +137,4 @@ class KernelCache(NullCache):  # type: ignore[misc]
 
     def _path(self, signature: Any, codegen: Any) -> Path:
         build = _digest(signature, codegen.magic_tuple(), numba.__version__, sys.version)
-        name = f"{self._kernel.__module__}.{self._kernel.__qualname__}"
-        folder = numba.config.CACHE_DIR or user_cache_path("penumbral")
-        return Path(folder, f"{name}-{build}-{self._version}.bin")
+        return _folder() / f"{self._name}-{build}-{self._version}.bin"

@@ -1,8 +1,12 @@
 """The decorator that compiles a kernel with Numba and keeps the machine code between runs."""
 
 import logging
+import os
+import subprocess
+import sys
 from collections.abc import Callable
 from functools import cache, partial
+from threading import Lock
 from typing import Any, TypeVar, overload
 
 import numba
@@ -10,6 +14,7 @@ from numba.core import event
 from numba.extending import is_jitted
 
 from penumbral.kernel_cache import KernelCache
+from penumbral.parallel import core_count
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -40,6 +45,36 @@ def kernel(
     if is_jitted(compiled):
         compiled._cache = KernelCache(compiled)
     return compiled
+
+
+class CompiledAside:
+    """A large kernel that a second process compiles into the cache while this one compiles others.
+
+    Numba compiles on one core. ``first_call`` is a function of a module that calls the kernel.
+    """
+
+    def __init__(self, large: Any, first_call: Callable[[], None]) -> None:
+        self._kernel, self._first_call, self._lock = large, first_call, Lock()
+        self._is_wanted = is_jitted(large) and not hasattr(sys, "frozen") and core_count() > 1
+        self._process: subprocess.Popen[bytes] | None = None
+
+    def start(self) -> None:
+        with self._lock:
+            if self._is_wanted and sys.executable and not self._kernel._cache.is_stored:
+                module, name = self._first_call.__module__, self._first_call.__name__
+                self._process = subprocess.Popen(
+                    [sys.executable, "-P", "-c", f"from {module} import {name}; {name}()"],
+                    env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
+                    stdin=subprocess.DEVNULL,
+                    stderr=subprocess.DEVNULL,
+                )
+            self._is_wanted = False
+
+    def wait(self) -> None:
+        """If that process failed, the kernel is compiled here as any other."""
+        if self._process:
+            _announce_compiling()
+            self._process.wait()
 
 
 @cache

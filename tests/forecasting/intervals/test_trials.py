@@ -72,7 +72,7 @@ def test_a_series_with_zeros_gets_the_gamma_of_its_plain_twin():
     steps = stats.gamma(rate**2 / variance, scale=variance / rate)
     for share in (0.1, 0.9):
         assert_allclose(
-            made.quantile(share), steps.ppf(share) * (steps.ppf(share) >= 0.15), atol=1e-6
+            made.quantile(share), steps.ppf(share) * (steps.ppf(share) >= 0.1), atol=1e-6
         )
     assert_allclose(made.chance_above(1), steps.sf(1), atol=0.005)
     assert_allclose(made.summed([0, 6]).deviation ** 2, total_variance)

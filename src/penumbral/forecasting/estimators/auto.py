@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any, Self, cast
 
 import numpy as np
@@ -115,10 +115,8 @@ class AutoFTS(SeriesEstimator):
             The forecasts in ``mean``, their bounds, their total and the chance above a capacity.
         """
         series, h, levels = self._fit, check_horizon(h), check_levels(level)
-        model, history = series.model, series.history(h)
-        made = model.predict(history, intervals=bool(levels))
-        spread = made.spread if levels else partial(model.spread, history)
-        return Prediction(made.mean[0], spread, levels)
+        made = series.model.of_one(series.history(h))
+        return Prediction(made.mean[0], made.spread, levels)
 
     @property
     def findings_(self) -> Findings:

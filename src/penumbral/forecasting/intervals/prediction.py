@@ -13,7 +13,7 @@ from penumbral import limits
 from penumbral.arrays import Floats, ratio
 from penumbral.errors import InputError, option
 from penumbral.forecasting.checks import check_count, is_number
-from penumbral.forecasting.intervals.spread import SCORES, Spread
+from penumbral.forecasting.intervals.spread import NO_DEMAND, SCORES, Spread
 
 LEAST_EXCESS = 0.03  # A smaller share of the forecasts' sum is not worth a total that differs.
 UNBOUNDED = (-np.inf, np.inf)
@@ -134,20 +134,7 @@ class Prediction:
         """Return the value that each step stays at or under with this chance; whole for counts."""
         if not (is_number(share) and 0 < share < 1):
             raise InputError(f"{share!r} is not a quantile. Give a share above 0 and below 1.")
-        spread, score = self._measured, NormalDist().inv_cdf(share)
-        knot = int(np.clip(SCORES.searchsorted(score), 1, len(SCORES) - 1))
-        low, high = spread.shapes[..., knot - 1], spread.shapes[..., knot]
-        shape = (
-            low
-            + (high - low).astype(float) * (score - SCORES[knot - 1]) / np.diff(SCORES)[knot - 1]
-        )
-        values = self.mean + shape * spread.scales
-        rounded = np.where(spread.whole[:, np.newaxis] == 1, np.rint(values) + 0.0, values)
-        rounded[
-            values
-            < np.where(spread.least_demand > 0, spread.least_demand / 2, -np.inf)[:, np.newaxis]
-        ] = 0
-        return np.clip(rounded, *self.floor_and_ceiling()).reshape(self.mean.shape)
+        return self._quantiles([share])[0]
 
     def total_quantile(self, share: float) -> Floats:
         """Return the same for the total over the horizon, as for a stock level."""
@@ -155,11 +142,11 @@ class Prediction:
 
     @cached_property
     def lower(self) -> dict[float, Floats]:
-        return {v: np.minimum(self.quantile(0.5 - v / 200), self.mean) for v in self.levels}
+        return dict(zip(self.levels, np.minimum(self._ends[::2], self.mean), strict=True))
 
     @cached_property
     def upper(self) -> dict[float, Floats]:
-        return {v: np.maximum(self.quantile(0.5 + v / 200), self.mean) for v in self.levels}
+        return dict(zip(self.levels, np.maximum(self._ends[1::2], self.mean), strict=True))
 
     @cached_property
     def total(self) -> Floats:
@@ -190,7 +177,7 @@ class Prediction:
         # A count exceeds 20 when it reaches 21, and the two meet at 20.5.
         bar = np.where(spread.whole[:, np.newaxis] == 1, np.floor(capacities) + 0.5, capacities)
         least = spread.least_demand[:, np.newaxis]
-        distance = np.where(least > 0, np.maximum(bar, least / 2), bar) - self.mean
+        distance = np.where(least > 0, np.maximum(bar, NO_DEMAND * least), bar) - self.mean
         with np.errstate(over="ignore"):
             shape = ratio(distance, spread.scales)[..., np.newaxis]
             knot = (spread.shapes <= shape).sum(axis=-1, keepdims=True).clip(1, len(SCORES) - 1)
@@ -208,6 +195,25 @@ class Prediction:
         ceiling, counts = self.bounds[:, 1:], np.maximum(self.counts, 1)
         floor = np.minimum(np.fmax(self.bounds[:, :1], self.spread.floor[:, np.newaxis]), ceiling)
         return floor * counts, ceiling * counts
+
+    def _quantiles(self, shares: list[float]) -> Floats:
+        spread, scores = self._measured, np.array([NormalDist().inv_cdf(each) for each in shares])
+        knots = SCORES[1:-1].searchsorted(scores)
+        low, high = (spread.shapes.transpose(2, 0, 1)[k].astype(float) for k in (knots, knots + 1))
+        places = (scores - SCORES[knots]) / (SCORES[knots + 1] - SCORES[knots])
+        values = self.mean + (low + (high - low) * places.reshape(-1, 1, 1)) * spread.scales
+        if spread.least_demand.any():
+            nothing = NO_DEMAND * spread.least_demand[:, np.newaxis]
+            values[(values < nothing) & (nothing > 0)] = 0
+        np.rint(values, out=values, where=spread.whole[:, np.newaxis] == 1)
+        floor, ceiling = self.floor_and_ceiling()
+        return np.minimum(np.maximum(values + 0.0, floor), ceiling).reshape(-1, *self.mean.shape)
+
+    @cached_property
+    def _ends(self) -> Floats:
+        """The lower and the upper quantile of each level in turn."""
+        shares = [0.5 + side * level / 200 for level in self.levels for side in (-1, 1)]
+        return self._quantiles(shares) if shares else np.empty((0, *self.mean.shape))
 
     @cached_property
     def _whole_horizon(self) -> "Prediction":

@@ -14,6 +14,7 @@ SCORES = np.array([NormalDist().inv_cdf(share) for share in SHARES])
 MEDIAN = len(SHARES) // 2
 MASSES = np.diff([0, *(SHARES[1:] + SHARES[:-1]) / 2, 1])
 """The chance that each of them stands for."""
+NO_DEMAND = 1 / 3  # A quantile below this share of the least demand ever seen is 0.
 _NORMAL_VARIANCE = MASSES @ SCORES**2
 _OUTER_REACH = (SCORES[0] - SCORES[1]) / (SCORES[1] - SCORES[2])
 
@@ -92,9 +93,10 @@ def moments(quantiles: Floats) -> tuple[Floats, Floats]:
     The outermost two are read off the line through their neighbours: a remote chance of a new
     level or of a mistyped value would otherwise rule both.
     """
-    distances = quantiles - quantiles[..., [MEDIAN]]
-    inner = distances[..., [1, -2]]
-    distances[..., [0, -1]] = inner + _OUTER_REACH * (inner - distances[..., [2, -3]])
+    distances = quantiles - quantiles[..., MEDIAN, np.newaxis]
+    for end, inner, next_in in ((0, 1, 2), (-1, -2, -3)):
+        near = distances[..., inner]
+        distances[..., end] = near + _OUTER_REACH * (near - distances[..., next_in])
     shift = np.vecdot(distances, MASSES)
     variance = np.vecdot((distances - shift[..., np.newaxis]) ** 2, MASSES) / _NORMAL_VARIANCE
     return quantiles[..., MEDIAN] + shift, np.sqrt(variance)

@@ -95,6 +95,8 @@ class Histories:
 
     def packed(self) -> "Histories":
         """Return the histories end to end in arrays of their own, which hold nothing else."""
+        if len(self) == 1 and self.stops[0] - self.starts[0] == len(self.values):
+            return self
         offsets = self.offsets
         points = np.arange(offsets[-1]) + np.repeat(self.starts - offsets[:-1], self.lengths)
         return replace(

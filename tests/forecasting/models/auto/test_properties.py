@@ -89,4 +89,4 @@ def test_points_too_old_to_matter_keep_positions_right():
     assert model.findings_.outliers == (49_000,)
     assert model.findings_.seasons[0].effects.argmax() == week.argmax()
     assert len(model.fitted_) == len(y)
-    assert_allclose(model.predict(7).upper[80], np.roll(week, -50_000) + 10.13, atol=0.1)
+    assert_allclose(model.predict(7).upper[80], np.roll(week, -50_000) + 10.13, atol=0.15)

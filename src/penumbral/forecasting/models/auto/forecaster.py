@@ -19,7 +19,7 @@ from penumbral.forecasting.models.auto.explain import explanation_of
 from penumbral.forecasting.models.auto.findings import Source
 from penumbral.forecasting.models.auto.latest import count_odd_latest
 from penumbral.forecasting.models.auto.own_past.situation import MOST_ORDER, STEP_SETS, cycles_of
-from penumbral.forecasting.models.auto.pipeline import Batch, Setup
+from penumbral.forecasting.models.auto.pipeline import Adjusted, Batch, Setup
 from penumbral.forecasting.models.auto.preparation import recent
 from penumbral.forecasting.models.auto.rules.pooled import (
     LEAST_SERIES,
@@ -108,7 +108,7 @@ class Auto(Model):
 
         def examples(part: slice) -> Examples:
             own = slice(*rows.searchsorted([part.start, part.stop]))
-            batch = Batch.of(table[part], self.setup)
+            batch = Adjusted(table[part], self.setup)
             return batch.examples(rows[own] - part.start, backs[own], part.start)
 
         parts = _in_batches(table, examples, None, counts)
@@ -123,18 +123,21 @@ class Auto(Model):
         with_values, histories = recent(histories, self.setup.lengths)
 
         def forecast(rows: slice) -> None:
-            made.put(
-                with_values[rows], _forecasts(Batch.of(histories[rows], self.setup), intervals)
-            )
+            made.put(with_values[rows], _forecasts(Batch(histories[rows], self.setup), intervals))
 
         _in_batches(histories, forecast, progress)
         return made
 
     @one_blas_thread()
-    def explain(self, history: Histories) -> Explanation:
+    def of_one(self, history: Histories) -> Batch:
+        """Forecast a single history that has a value, without the cost of sharing out work."""
         check_holidays(history)
-        _, read = recent(history, self.setup.lengths)
-        return explanation_of(Batch.of(read, self.setup), int(read.starts[0] - history.starts[0]))
+        return Batch(recent(history, self.setup.lengths)[1], self.setup)
+
+    @one_blas_thread()
+    def explain(self, history: Histories) -> Explanation:
+        batch = self.of_one(history)
+        return explanation_of(batch, int(history.lengths[0] - batch.histories.lengths[0]))
 
 
 def _in_own_order(table: Histories) -> Histories:
@@ -158,8 +161,7 @@ def _in_batches(
 
 
 def _forecasts(batch: Batch, intervals: bool) -> Forecasts:
-    mean = batch.effects.future.added_to(batch.expected)
     if not intervals:
-        return replace(Forecasts.blank(batch.histories, intervals=False), mean=mean)
+        return replace(Forecasts.blank(batch.histories, intervals=False), mean=batch.mean)
     odd = count_odd_latest(batch.series, batch.blended)
-    return Forecasts(mean, batch.spread(), odd, batch.last_errors(LAST_ERRORS))
+    return Forecasts(batch.mean, batch.spread(), odd, batch.last_errors(LAST_ERRORS))

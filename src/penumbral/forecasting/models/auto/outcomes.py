@@ -6,7 +6,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from penumbral.arrays import Floats, ratio
-from penumbral.forecasting.intervals.spread import MASSES, MEDIAN, SCORES, moments, shapes_of
+from penumbral.forecasting.intervals.spread import (
+    MASSES,
+    MEDIAN,
+    NO_DEMAND,
+    SCORES,
+    moments,
+    shapes_of,
+)
 from penumbral.forecasting.models.auto.preparation import RECENT_POINTS, PreparedSeries
 
 LIKELY_ZERO = 0.2  # From this chance of a zero on, the forecast is wholly the rate.
@@ -29,7 +36,7 @@ class Outcomes(NamedTuple):
         least = np.minimum.reduceat(np.where(raw > 0, raw, np.inf), series.offsets[:-1])
         sparse = series.floored & (series.last(raw, RECENT_POINTS) == 0).any(axis=1)
         least = np.where(sparse & np.isfinite(least), least, 0.0)
-        zeros = np.vecdot(quantiles < least[:, np.newaxis, np.newaxis] / 2, MASSES)
+        zeros = np.vecdot(quantiles < NO_DEMAND * least[:, np.newaxis, np.newaxis], MASSES)
         share = np.minimum(zeros / LIKELY_ZERO, 1) * (least > 0)[:, np.newaxis]
         return cls(quantiles, medians + share * (rates - medians), rates, share, least)
 
@@ -44,7 +51,7 @@ class Outcomes(NamedTuple):
         if self.sparseness.any():
             # The quantiles tell the size of a demand well, and the rate how often one comes.
             least = self.least_demand[:, np.newaxis]
-            demands = np.where(quantiles < least[..., np.newaxis] / 2, 0, quantiles)
+            demands = np.where(quantiles < NO_DEMAND * least[..., np.newaxis], 0, quantiles)
             sizes = np.maximum(
                 ratio(np.vecdot(demands**2, MASSES), np.vecdot(demands, MASSES)), least
             )

@@ -1,7 +1,6 @@
 """The steps of the model in their order, on a batch of series."""
 
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +15,7 @@ from penumbral.forecasting.models.auto.findings import Source
 from penumbral.forecasting.models.auto.floors import with_lifted_floors
 from penumbral.forecasting.models.auto.outcomes import Outcomes
 from penumbral.forecasting.models.auto.own_past.situation import (
+    FIRST_RUN,
     SUBJECTS,
     TERMS,
     Singles,
@@ -51,71 +51,72 @@ class Setup(NamedTuple):
         return Subjects(self.lengths, "calendar" not in self.left_out, self.shared)
 
 
-@dataclass(frozen=True, eq=False)
-class Batch:
-    """Series with the effects that were taken out of them, and what the model makes of the rest."""
+class Adjusted:
+    """Series with the effects of their calendar and columns taken out: the ``ordinary`` values."""
 
-    histories: Histories
-    setup: Setup
-    effects: BatchEffects
-    ordinary: Histories
-    """The histories without those effects."""
-    ruled_season: Positions
-    whole: Flags
-    """Whether each series holds whole numbers alone."""
-
-    @classmethod
-    def of(cls, histories: Histories, setup: Setup) -> "Batch":
-        """Learn each history's own rules on the calendar and what is known, and take them out."""
+    def __init__(self, histories: Histories, setup: Setup) -> None:
+        FIRST_RUN.start()
         histories = histories.packed()
         values = histories.values
-        whole = ~np.logical_or.reduceat(values > np.floor(values), histories.starts)
-        histories = with_lifted_floors(histories, whole)
-        effects = BatchEffects.of(histories, setup.subjects)
-        ordinary = replace(histories, values=effects.ordinary)
+        self.whole: Flags = ~np.logical_or.reduceat(values > np.floor(values), histories.starts)
+        self.histories, self.setup = with_lifted_floors(histories, self.whole), setup
+        self.effects = BatchEffects.of(self.histories, setup.subjects)
+        self.ordinary = replace(self.histories, values=self.effects.ordinary)
         # Rules on the time of year that earned weight take that season's place.
-        ruled = DAYS_A_YEAR * (effects.yearly & (histories.frequency.days_a_step == 1))
-        return cls(histories, setup, effects, ordinary, ruled, whole)
+        is_daily = histories.frequency.days_a_step == 1
+        self.ruled_season: Positions = self.effects.yearly * (DAYS_A_YEAR * is_daily)
 
-    @cached_property
-    def series(self) -> PreparedSeries:
-        return prepare(self.ordinary, self.setup.lengths, self.ruled_season)
+    def examples(self, rows: Positions, backs: Positions, first_row: int) -> Examples:
+        """Forecast series ``rows[k]`` from ``backs[k]`` points before its end, and compare."""
+        h, numbers, origins = self.histories.h, first_row + rows, self.ordinary.stops[rows] - backs
+        earlier, steps = self.ordinary.cut(rows, origins, h), past_steps(numbers, backs, h)
+        series, _, situation, verdict = self._judged(earlier, rows, steps)
+        actual = earlier.values.take(origins[:, np.newaxis] + steps - 1, mode="clip")
+        actual[steps > backs[:, np.newaxis]] = np.nan
+        draws = evenly((numbers + backs)[:, np.newaxis] * h + steps)
+        actual = np.where(self.whole[rows, np.newaxis], blurred(actual, draws), actual)
+        misses = situation.scores(actual / series.unit[:, np.newaxis]) - verdict.median
+        return Examples.of(situation.features, misses, verdict, steps, numbers, backs)
 
-    @cached_property
-    def blended(self) -> Blend:
-        return blend(self.series, self.setup.lengths)
+    def _judged(
+        self, ordinary: Histories, rows: Positions | slice, steps: Positions
+    ) -> tuple[PreparedSeries, Blend, Situation, Verdict]:
+        lengths, order, sets, left_out, *_ = self.setup
+        series = prepare(ordinary, lengths, self.ruled_season[rows])
+        blended = blend(series, lengths)
+        situation = describe(series, blended, self.whole[rows], steps, lengths, order, sets)
+        verdict = judge(situation.features)
+        if "own past" in left_out:
+            parts = verdict.weights * situation.features[..., :TERMS]
+            verdict.median[:] -= parts[..., OWN_PAST].sum(axis=-1)
+        if "trained" in left_out:
+            verdict.median[:] = 0
+        return series, blended, situation, verdict
 
-    @cached_property
-    def situation(self) -> Situation:
-        steps = np.ones((len(self.whole), 1), np.int64) + np.arange(self.histories.h)
-        return self._described(self.series, self.blended, self.whole, steps)
 
-    @cached_property
-    def verdict(self) -> Verdict:
-        return self._judged(self.situation)
+class Batch(Adjusted):
+    """The forecasts of some series, with all that led to them."""
 
-    @cached_property
-    def outcomes(self) -> Outcomes:
-        """The distribution of each step, before the effects of its series' own rules."""
+    def __init__(self, histories: Histories, setup: Setup) -> None:
+        super().__init__(histories, setup)
+        steps = np.ones((len(histories), 1), np.int64) + np.arange(histories.h)
+        judged = self._judged(self.ordinary, slice(None), steps)
+        self.series, self.blended, self.situation, self.verdict = judged
         median, reaches = self.verdict.median, self.verdict.reaches
-        if pooled := self.setup.pooled:
-            median, reaches = (
-                median + pooled.changes(self.situation.features),
-                reaches * pooled.width,
-            )
-        return self.outcomes_at(median, reaches)
+        if setup.pooled:
+            median = median + setup.pooled.changes(self.situation.features)
+            reaches *= setup.pooled.width
+        self.outcomes = self.outcomes_at(median, reaches)
+        self.expected = self.series.in_units(self.outcomes.forecasts)
+        """The forecasts before the effects are put back."""
+        self.mean = self.effects.future.added_to(self.expected)
 
     def outcomes_at(self, median: Singles, reaches: Singles) -> Outcomes:
-        scores = (median[..., np.newaxis] + reaches).clip(-MOST_SCORE, MOST_SCORE)
+        scores = np.minimum(np.maximum(median[..., np.newaxis] + reaches, -MOST_SCORE), MOST_SCORE)
         rates = self.verdict.rates(self.situation)
         if "trained" in self.setup.left_out and not self.setup.pooled:
             rates = self.situation.base**2
         return Outcomes.of(self.series, self.situation.values(scores), rates)
-
-    @cached_property
-    def expected(self) -> Floats:
-        """The forecasts in the series' units, before the effects of their own rules."""
-        return self.series.in_units(self.outcomes.forecasts)
 
     def spread(self) -> Spread:
         """Return the distributions around the forecasts, with the effects and the doubt in them."""
@@ -140,32 +141,3 @@ class Batch:
             * series.unit[:, np.newaxis]
             * self.effects.past.factors.take(points, mode="clip")
         )
-
-    def examples(self, rows: Positions, backs: Positions, first_row: int) -> Examples:
-        """Forecast series ``rows[k]`` from ``backs[k]`` points before its end, and compare."""
-        h, ends = self.histories.h, self.ordinary.stops[rows]
-        earlier = self.ordinary.cut(rows, ends - backs, h)
-        series = prepare(earlier, self.setup.lengths, self.ruled_season[rows])
-        steps, whole = past_steps(first_row + rows, backs, h), self.whole[rows]
-        situation = self._described(series, blend(series, self.setup.lengths), whole, steps)
-        verdict, points = self._judged(situation), (ends - backs)[:, np.newaxis] + steps - 1
-        actual = np.where(
-            points < ends[:, np.newaxis], earlier.values.take(points, mode="clip"), np.nan
-        )
-        draws = evenly((first_row + rows + backs)[:, np.newaxis] * h + steps)
-        actual = np.where(whole[:, np.newaxis], blurred(actual, draws), actual)
-        misses = situation.scores(actual / series.unit[:, np.newaxis]) - verdict.median
-        return Examples.of(situation.features, misses, verdict, steps, first_row + rows, backs)
-
-    def _described(
-        self, series: PreparedSeries, blended: Blend, whole: Flags, steps: Positions
-    ) -> Situation:
-        lengths, order, sets, *_ = self.setup
-        return describe(series, blended, whole, steps, lengths, order, sets)
-
-    def _judged(self, situation: Situation) -> Verdict:
-        verdict, left_out = judge(situation.features), self.setup.left_out
-        if "own past" in left_out:
-            parts = verdict.weights * situation.features[..., :TERMS]
-            verdict = verdict._replace(median=verdict.median - parts[..., OWN_PAST].sum(axis=-1))
-        return verdict._replace(median=0 * verdict.median) if "trained" in left_out else verdict

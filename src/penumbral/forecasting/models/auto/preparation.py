@@ -69,7 +69,10 @@ class PreparedSeries:
 
 def recent(histories: Histories, lengths: Positions) -> tuple[Positions, Histories]:
     """Return the rows that have a value, and their histories from the first value that matters."""
-    known = np.flatnonzero(~np.isnan(histories.values))
+    gaps = np.isnan(histories.values)
+    if len(gaps) <= HISTORY_POINTS and not gaps.any() and histories.lengths.all():
+        return np.arange(len(histories)), histories
+    known = np.flatnonzero(~gaps)
     after = known.searchsorted(histories.stops)
     rows = np.flatnonzero(after > known.searchsorted(histories.starts))
     step = histories.frequency.days_a_step

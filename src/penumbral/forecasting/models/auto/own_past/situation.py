@@ -46,7 +46,7 @@ from penumbral.forecasting.models.auto.own_past.rivals import (
 from penumbral.forecasting.models.auto.preparation import PreparedSeries
 from penumbral.forecasting.models.auto.season import CLEAR_EVIDENCE
 from penumbral.forecasting.runs import Positions
-from penumbral.kernels import kernel
+from penumbral.kernels import CompiledAside, kernel
 
 Singles = NDArray[np.float32]
 
@@ -139,6 +139,7 @@ def describe(
     facts[:, 2 : 2 + len(lengths)] = blended.evidence[:, :2]
     features = np.zeros((*steps.shape, FEATURES), np.float32)
     base, unit = np.empty((2, *steps.shape))
+    FIRST_RUN.wait()
     _describe(
         paths,
         series.offsets,
@@ -406,3 +407,16 @@ def _same_place(
     states[3] = 2 * sizes / count / error
     states[4] = 2 * (ordered[cycles - 1 - cycles // 4] - ordered[cycles // 4]) * per
     return highest == 0 and cycles >= LEAST_CLOSED
+
+
+def describe_one_value() -> None:
+    """Compile the kernels above, and no others."""
+    values, one, flag, first = np.ones(2), np.ones(1), np.ones(1, bool), np.ones(1, np.int64)
+    series = PreparedSeries(
+        values, values, np.array([0, 2]), first, first, 1, one, flag, one, first
+    )
+    blended = Blend(values, values, np.ones((3, 2)), one, one, flag, np.ones((1, 0)))
+    describe(series, blended, flag, first[np.newaxis], first[:0])
+
+
+FIRST_RUN = CompiledAside(_describe, describe_one_value)

@@ -98,9 +98,7 @@ def past_origins(lengths: Positions, h: int, m: int) -> tuple[Positions, Positio
     wanted = min(FORECASTS, POINTS / lengths.mean())
     turns = np.arange(1, np.clip(wanted // len(lengths), LEAST_TURNS, MOST_TURNS) + 1)
     backs = np.ceil(turns * max(h / 2, 1)).astype(np.int64)
-    least = np.maximum(
-        np.where(lengths > 2 * m + h + 3, 2 * m, LEAST_HISTORY), LEAST_SHARE * lengths
-    )
+    least = np.maximum(np.where(lengths > 2 * m + 3, 2 * m, LEAST_HISTORY), LEAST_SHARE * lengths)
     rows, places = np.nonzero(lengths[:, np.newaxis] - backs >= least[:, np.newaxis])
     # Whole series are kept, since each has its effects taken out only once.
     kept = evenly(rows) * len(rows) < wanted
