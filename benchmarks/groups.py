@@ -3,6 +3,7 @@
 Name any of ``explained``, ``known``, ``verdicts``, ``sparse`` and ``speed`` to run only those.
 """
 
+import os
 import sys
 import time
 from collections.abc import Iterator
@@ -250,7 +251,9 @@ def sparse_rows() -> Iterator[list[object]]:
             votes = sparse_votes(people, statements, count)
             passes = np.random.default_rng(0).random(count) < 0.4 * (votes["voter-id"] % 2)
             votes.assign(vote=votes["vote"].mask(passes & habits, 0)).to_csv(file, index=False)
-            seconds, megabytes = seconds_and_megabytes("", ANSWER.format(file=file))
+            before = os.times()
+            _, megabytes = seconds_and_megabytes("", ANSWER.format(file=file))
+            seconds = sum(os.times()[2:4]) - sum(before[2:4])
             sizes = (f"{number:,}" for number in (people, statements, count))
             yield [*sizes, "yes" if habits else "no", f"{seconds:.1f}", f"{megabytes:,.0f}"]
 
@@ -290,7 +293,7 @@ def main(parts: list[str]) -> None:
     if "sparse" in parts:
         print_table(
             "Votes in a long table",
-            ["People", "Statements", "Votes", "Half pass by habit", "Seconds", "Peak MB"],
+            ["People", "Statements", "Votes", "Half pass by habit", "Processor seconds", "Peak MB"],
             sparse_rows(),
         )
     if "speed" in parts:
