@@ -26,11 +26,11 @@ def column(within, place):
     return within.locator(f".scroll td:nth-child({place})")
 
 
-def printed(page, tmp_path):
+def printed(page, tmp_path, form="-layout"):
     if not shutil.which("pdftotext"):
         pytest.skip("reading a PDF needs pdftotext, from poppler-utils")
     page.pdf(path=tmp_path / "report.pdf", format="A4")
-    command = ["pdftotext", "-layout", tmp_path / "report.pdf", "-"]
+    command = ["pdftotext", form, tmp_path / "report.pdf", "-"]
     return subprocess.run(command, capture_output=True, text=True, check=True).stdout
 
 
@@ -90,6 +90,84 @@ def test_the_last_of_thirty_wards_shows_its_own_days(page, show):
     days.get_by_label("Rows of").select_option(WARDS[0])
     expect(page.locator(".choice option:checked")).to_have_text(WARDS[0])
     assert not re.search(r"and \d+ more", page.locator("#answer").inner_text())
+
+
+def test_a_search_covers_the_series_that_are_not_shown(page, show):
+    show(pn.forecast(daily(["Medicine", "Surgery", "Maternity"]), 14, model="naive"))
+    days = page.locator(".under-chart")
+    days.get_by_role("searchbox").fill("matern")
+    expect(column(days, 1)).to_have_text(["Maternity"] * 14)
+    expect(days.locator("option:checked")).to_have_text("All")
+    days.get_by_role("searchbox").fill("")
+    expect(days.locator("option:checked")).to_have_text("Medicine")
+
+
+def test_printing_thirty_wards_gives_all_their_forecasts_or_the_chosen_ones(page, show, tmp_path):
+    show(pn.forecast(daily(WARDS), 14))
+    text = printed(page, tmp_path)
+    assert len(re.findall(r"2024-03-14 +Thu", text)) == len(WARDS)
+    assert text.count("\f") <= 12
+    page.get_by_label("Series", exact=True).select_option(WARDS[4])
+    (last_day,) = re.findall(r"2024-03-14 +Thu +([\d.]+)", printed(page, tmp_path))
+    assert float(last_day) == pytest.approx(500, abs=5)
+
+
+@pytest.mark.parametrize("width", [1280, 390])
+def test_charts_are_drawn_anew_to_fit_the_paper(page, show, tmp_path, width):
+    page.set_viewport_size({"width": width, "height": 800})
+    show(pn.forecast(daily(WARDS[:9]), model="naive"))
+    words = re.findall(
+        r'xMin="(.+?)" yMin="(.+?)" xMax="(.+?)" yMax="(.+?)">(.+?)<',
+        printed(page, tmp_path, "-bbox"),
+    )
+    # In points: A4 is 595 wide, and its margins take 40.
+    assert all(float(left) > 35 and float(right) < 560 for left, _, right, *_ in words)
+    legends = [float(low) - float(high) for _, high, _, low, word in words if word == "Actual"]
+    assert min(legends) > 8
+    expect(page.locator("figure:first-of-type + .under-chart")).to_be_visible()
+
+
+def test_panels_show_long_names_whole(page, show):
+    sites = ["Royal Victoria Infirmary Newcastle", "Royal Victoria Hospital Belfast"]
+    names = [f"{site}, Care of the Elderly, ward {n}" for site in sites for n in (1, 2)]
+    show(pn.forecast(daily(names), model="naive"))
+    titles = page.locator("figure").first.locator(".role-title-text text")
+    lines = [title.locator("tspan").all_text_contents() for title in titles.all()]
+    assert [" ".join(each) for each in lines] == names
+
+
+@pytest.mark.parametrize("width", [1280, 390])
+def test_a_heat_maps_labels_of_small_groups_stay_apart(page, show, width):
+    yes = np.repeat([0.05, 0.35, 0.65, 0.95], [48, 8, 7, 7])[:, None]
+    yes = yes + np.random.default_rng(0).uniform(-0.02, 0.02, (len(yes), 3))
+    sets = pn.FuzzyArray.from_degrees(np.stack([yes, 1 - yes], axis=-1))
+    page.set_viewport_size({"width": width, "height": 800})
+    show(pn.cluster(sets, method="average", n_clusters=4))
+    heat_map = page.locator("figure", has_text="Coefficients between items")
+    expect(heat_map.locator("text", has_text="Group 4")).to_have_count(2)
+    assert not overprinted(heat_map)
+
+
+@pytest.mark.parametrize(
+    ("job", "title"),
+    [
+        (lambda: pn.forecast(daily(WARDS[:3]), model="naive"), "Forecast"),
+        (lambda: pn.cluster(ARRIVALS.with_name("survey.csv")), "What sets each group apart"),
+    ],
+    ids=["series and date", "group and question"],
+)
+def test_on_a_phone_both_columns_that_name_a_row_stay_in_view(page, show, job, title):
+    page.set_viewport_size(PHONE)
+    show(job())
+    rows = table(page, title)
+    for names in rows.get_by_label("Rows of").all():
+        names.select_option("All")
+    scroll = rows.locator(".scroll")
+    assert scroll.evaluate("(box) => (box.scrollLeft = 999, box.scrollLeft)") > 20
+    first, second = (column(rows, place).first.bounding_box() for place in (1, 2))
+    assert first["x"] == pytest.approx(scroll.bounding_box()["x"], abs=1)
+    assert second["x"] == pytest.approx(first["x"] + first["width"], abs=1)
+    assert second["x"] + second["width"] < 0.7 * PHONE["width"]
 
 
 def test_on_a_phone_the_days_stand_under_the_chart_with_their_date_pinned(page, show):

@@ -1,11 +1,15 @@
 """What a report holds, and how large it grows. tests/browser opens reports and uses them."""
 
+import io
 import shutil
+import zipfile
 
 import pytest
 from bs4 import BeautifulSoup
 
 import penumbral as pn
+from penumbral.render.charts import bundle
+from penumbral.render.export import rendered
 from penumbral.render.report import notebook_html, report_html
 from tests.paths import LAPTOPS, PAPER_SERIES
 from tests.results import AWKWARD, JOBS, daily, random_sets
@@ -37,19 +41,38 @@ def test_the_policy_allows_no_source_but_the_reports_own_scripts():
     assert [node["href"] for node in page.select("[src], [href]")] == ["data:,"]
 
 
-def test_a_report_names_the_file_as_typed_and_no_folder(tmp_path, monkeypatch):
-    shutil.copy(LAPTOPS, tmp_path)
-    monkeypatch.chdir(tmp_path)
-    html = report_html(pn.rank("laptops.csv"))
-    assert parsed(html).select_one("#command").text.startswith("penumbral rank laptops.csv")
-    assert tmp_path.name not in html
-    assert str(LAPTOPS.parent.parent) not in html
+@pytest.mark.parametrize("typed", ["{}", "../acme ltd"], ids=["absolute", "relative"])
+def test_a_report_and_a_workbook_name_each_file_without_its_folder(tmp_path, monkeypatch, typed):
+    folder = tmp_path / "acme ltd"
+    folder.mkdir()
+    monkeypatch.chdir(folder)
+    text = LAPTOPS.read_text().replace("Z1", "Zoë")
+    (folder / "laptops.csv").write_bytes(text.encode("windows-1252"))
+    shutil.copy(LAPTOPS.with_name("profiles.csv"), folder)
+    (folder / "w.csv").write_text(
+        "criterion,weight\nspeed,3\ncost,1\nbattery,3\nstorage,2\nbuild,1"
+    )
+    data, patterns, weights = (
+        f"{typed.format(folder)}/{name}.csv" for name in ("laptops", "profiles", "w")
+    )
+    result = pn.recognise(data, patterns, weights=weights)
+    assert "acme" in result.notes[0]
+    with zipfile.ZipFile(io.BytesIO(rendered(result, "xlsx"))) as book:
+        cells = book.read("xl/sharedStrings.xml").decode()
+    for shown in (parsed(report_html(result)).main.text, cells):
+        assert "acme" not in shown
+        assert "recognise laptops.csv --patterns profiles.csv" in shown
+        assert "laptops.csv is not UTF-8" in shown
 
 
-def test_a_heading_names_the_file_without_its_folder():
-    header = parsed(report_html(pn.cluster(LAPTOPS))).h1.parent.text
-    assert "laptops.csv" in header
-    assert str(LAPTOPS.parent) not in header
+def test_the_charts_script_is_built_once_and_again_if_its_copy_is_damaged(tmp_path, monkeypatch):
+    builds = iter(["first", "second"])
+    monkeypatch.setattr(bundle, "user_cache_path", lambda name: tmp_path / name)
+    monkeypatch.setattr("vl_convert.javascript_bundle", lambda _: next(builds))
+    assert [bundle.chart_bundle(), bundle.chart_bundle()] == ["first", "first"]
+    (kept,) = (tmp_path / "penumbral").iterdir()
+    kept.write_bytes(kept.read_bytes()[:-3])
+    assert bundle.chart_bundle() == "second"
 
 
 def test_options_in_sentences_are_spelled_for_the_door():

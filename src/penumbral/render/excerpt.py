@@ -49,6 +49,14 @@ class Excerpt:
         return None if split_by is None else self.table.frame.get_column_index(split_by)
 
     @property
+    def pinned(self) -> int:
+        """How many columns name a row: also the second, where the first repeats itself."""
+        names = self.table.frame[: self.page_rows, :2]
+        is_label = names.width == 2 and not names.dtypes[1].is_float()
+        repeats = is_label and names.to_series().is_duplicated().any()
+        return max(self.table.pinned, 1 + repeats)
+
+    @property
     def first_page(self) -> list[tuple[str, ...]]:
         return list(zip(*(column[: self.page_rows] for column in self.columns), strict=True))
 

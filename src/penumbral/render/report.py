@@ -14,6 +14,7 @@ from markupsafe import Markup
 
 from penumbral.errors import Speller
 from penumbral.options.spelling import as_flag, spelled
+from penumbral.render.charts.bundle import chart_bundle
 from penumbral.render.document import METHOD_TITLE
 from penumbral.render.excerpt import first_rows, sharing
 from penumbral.render.names import distinctly_shortened
@@ -23,6 +24,7 @@ from penumbral.render.record import (
     repeat_command,
     settings_table,
     skipped_table,
+    without_folders,
 )
 from penumbral.render.roles import role_lines
 
@@ -31,7 +33,7 @@ if TYPE_CHECKING:
 
 TEMPLATES = Path(__file__).parent / "templates"
 
-_SCRIPTS = ("charts.js", "slider.js", "tables.js", "print.js")
+_SCRIPTS = ("charts.js", "slider.js", "tables.js", "print.js", "framed.js")
 _REPORT_BYTES = 4_900_000
 _LEAST_TABLE_BYTES = 300_000
 """What the tables get even where the charts have used up the report's size."""
@@ -59,7 +61,8 @@ def report_html(result: Presentable, speller: Speller = as_flag) -> str:
         steps=steps,
         record=record,
         roles=role_lines(result.origin.columns),
-        command=repeat_command(result),
+        notes=without_folders(result, result.notes, speller),
+        command=repeat_command(result, folders=False),
         version=version("penumbral"),
         speller=speller,
         chart_config=CONFIG,
@@ -95,12 +98,10 @@ def notebook_html(result: Presentable) -> str:
 @cache
 def _scripts() -> dict[str, Markup]:
     """Return each script by its hash: the report's policy lets no other script run."""
-    import vl_convert
-
     own = [(TEMPLATES / name).read_text("utf-8") for name in _SCRIPTS]
     return {
         base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(): Markup(script)
-        for script in (vl_convert.javascript_bundle("window.vegaEmbed = vegaEmbed;"), *own)
+        for script in (chart_bundle(), *own)
     }
 
 

@@ -22,6 +22,7 @@ from penumbral.render.record import (
     settings_table,
     skipped_table,
     text_table,
+    without_folders,
 )
 
 _EXCEL_ROWS, _EXCEL_COLUMNS, _EXCEL_TEXT, _EXCEL_SHEET_NAME = 1_048_576, 16_384, 32_767, 31
@@ -53,10 +54,11 @@ def _tables(result: Presentable, document: Document, speller: Speller) -> Iterat
     yield from (table for table in document.tables if table is not copy)
     about = [("answer", spelled(sentence, speller)) for sentence in document.summary]
     about += [("method", spelled(sentence, speller)) for sentence in document.method]
-    about += [("note", spelled(note, speller)) for note in result.notes]
+    about += [("note", note) for note in without_folders(result, result.notes, speller)]
     if copy and copy.caption:
         about.append(("note", spelled(copy.caption, speller)))
-    about += [*settings_table(result).frame.rows(), ("command", repeat_command(result))]
+    about += settings_table(result).frame.rows()
+    about.append(("command", repeat_command(result, folders=False)))
     yield text_table("Settings", ("entry", "value"), about)
     yield from (
         table

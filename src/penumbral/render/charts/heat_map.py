@@ -12,10 +12,9 @@ from penumbral.render.charts.style import INK, chart_of, name_from, name_list, n
 
 _CELLS_WITH_NUMBERS = 400
 _WIDTH_OF_A_NUMBER = 40
-_LETTERS_ACROSS = 36
 _LABEL_LETTERS = 24
-_SLANTED_LABELS = 6
-"""More labels than this stand upright, since slanted ones would touch on a phone."""
+_LEAST_WIDTH, _LETTER, _SLANTED_LINE = 290, 7, 24
+"""Pixels: of a phone's chart without the axis's title, of a letter, and between slanted labels."""
 
 
 @dataclass(frozen=True)
@@ -39,6 +38,7 @@ def heat_map(
 ) -> alt.LayerChart:
     """Draw ``cells(values)``, with each value as a number where there is room for it."""
     lowest, highest = min(float(values.min()), 0.99), 1.0
+    across = names_axis("column_labels", columns.title, _slant(rows, columns))
     base = (
         chart_of("cells")
         .transform_calculate(
@@ -46,7 +46,7 @@ def heat_map(
             column_name=name_from("columns", "datum.column"),
         )
         .encode(
-            x=alt.X("column:O", axis=names_axis("column_labels", columns.title, _slant(columns))),
+            x=alt.X("column:O", axis=across),
             y=alt.Y("row:O", axis=names_axis("row_labels", rows.title)),
             tooltip=[
                 alt.Tooltip("row_name:N", title="Row"),
@@ -79,11 +79,13 @@ def heat_map(
     )
 
 
-def _slant(columns: Side) -> int:
-    count = len(columns.labels or columns.names)
-    if max(map(len, _labels(columns))) * count <= _LETTERS_ACROSS:
-        return 0
-    return -40 if count <= _SLANTED_LABELS else -90
+def _slant(rows: Side, columns: Side) -> int:
+    """Return the least angle at which the two closest labels of columns stay apart on a phone."""
+    beside, below = (min(max(map(len, _labels(side))), _LABEL_LETTERS) for side in (rows, columns))
+    places = sorted(columns.labels or range(len(columns.names)))
+    closest = np.diff(places).min(initial=len(columns.names)) / len(columns.names)
+    room = closest * (_LEAST_WIDTH - _LETTER * beside)
+    return 0 if room > _LETTER * below else -40 if room > _SLANTED_LINE else -90
 
 
 def _labels(side: Side) -> list[str]:

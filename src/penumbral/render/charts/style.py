@@ -1,5 +1,6 @@
 """The look of all charts, and the pieces that keep users' text out of their expressions."""
 
+import textwrap
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -23,7 +24,7 @@ DASHES = [[1, 0], [7, 3], [2, 2], [9, 3, 2, 3], [4, 4]]
 
 HEIGHT = 300
 
-PANEL_LETTERS = 26
+_PANEL_LETTERS, _PANEL_LINES = 28, 3
 """What fits above one of several small panels."""
 _LABEL_LETTERS, _NARROW_LABEL_LETTERS = 48, 20
 """What fits beside a chart, and beside one on a phone."""
@@ -78,6 +79,13 @@ def name_list(key: str, names: Iterable[str], letters: int = _LABEL_LETTERS) -> 
         "narrow": distinctly_shortened(names, min(letters, _NARROW_LABEL_LETTERS)),
     }
     return alt.param(name=key, value=lists)
+
+
+def panel_titles(key: str, names: Sequence[str]) -> alt.Parameter:
+    """Hold names for ``label_from(key)``, each broken into the lines above its panel."""
+    titles = distinctly_shortened(names, _PANEL_LINES * _PANEL_LETTERS)
+    lines = [textwrap.wrap(title, _PANEL_LETTERS) for title in titles]
+    return alt.param(name=key, value={"labels": lines})
 
 
 def label_from(key: str, position: str = "datum.value") -> str:

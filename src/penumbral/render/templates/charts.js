@@ -1,7 +1,7 @@
 // Draws each figure at the width it has, with the rows of its section's current choice.
 
 const NARROW = 560;
-const PANEL = 280;
+const [PANEL, PANEL_ON_PAPER] = [280, 220];
 const PANEL_MARGIN = 72;
 const [LEGEND_ENTRY, LEGEND_SYMBOL, LETTER] = [160, 40, 6];
 const views = new Map();
@@ -44,17 +44,23 @@ function showOnTap(view) {
 
 function sized(spec, width) {
   if (!spec.facet) return { width, autosize: { type: "fit-x", contains: "padding" } };
-  const columns = Math.min(spec.columns, Math.max(1, Math.floor(width / PANEL)));
+  const columns = Math.min(spec.columns, Math.max(1, Math.floor(width / (paperWidth ? PANEL_ON_PAPER : PANEL))));
   return { columns, spec: { ...spec.spec, width: width / columns - PANEL_MARGIN } };
 }
 
-async function draw(figure, choice) {
+const choiceIn = (section) => section.querySelector(".choice")?.selectedIndex ?? 0;
+
+// The width that charts have on paper, while the report is being printed.
+let paperWidth = null;
+
+async function draw(figure) {
+  const choice = choiceIn(figure.closest("section"));
   const { spec, data } = embeddedJson(figure);
   const entries = Object.entries(data).map(([name, columns]) => [name, rowsOf(columns, choice)]);
   figure.hidden = entries.every(([, rows]) => rows.length === 0);
   if (figure.hidden) return;
   const box = figure.querySelector(".chart");
-  const width = box.clientWidth;
+  const width = paperWidth ? Math.min(paperWidth, parseFloat(box.style.maxWidth)) : box.clientWidth;
   const params = labelled(spec, width);
   views.get(figure)?.finalize();
   const { view } = await vegaEmbed(
@@ -75,11 +81,10 @@ async function draw(figure, choice) {
 }
 
 async function drawSection(section) {
-  const choice = section.querySelector(".choice")?.selectedIndex ?? 0;
   for (const part of section.querySelectorAll("[data-choice]")) {
-    part.hidden = Number(part.dataset.choice) !== choice;
+    part.hidden = Number(part.dataset.choice) !== choiceIn(section);
   }
-  for (const figure of section.querySelectorAll("figure")) await draw(figure, choice);
+  for (const figure of section.querySelectorAll("figure")) await draw(figure);
 }
 
 // Drawings take turns, so that a slow one never paints over a later one.
@@ -107,14 +112,9 @@ const main = document.querySelector("main");
 let drawnWidth = 0;
 
 function fit() {
-  if (main.clientWidth !== drawnWidth) {
-    drawnWidth = main.clientWidth;
-    redraw(document.querySelectorAll(".charts"));
-  }
-  if (window.parent !== window) {
-    const height = Math.ceil(document.documentElement.getBoundingClientRect().height);
-    window.parent.postMessage({ reportHeight: height }, "*");
-  }
+  if (paperWidth || main.clientWidth === drawnWidth) return;
+  drawnWidth = main.clientWidth;
+  redraw(document.querySelectorAll(".charts"));
 }
 
 main.addEventListener("change", ({ target }) => {

@@ -3,7 +3,7 @@
 const SEARCHED_FROM = 13;
 const LISTED_AT_ONCE = 1000;
 const [PROSE, LONG_PROSE] = [20, 100];
-const MOST_PINNED_SHARE = 0.5;
+const MOST_PINNED_SHARE = 0.6;
 const inOrder = new Intl.Collator(undefined, { numeric: true }).compare;
 
 function element(tag, properties = {}, ...children) {
@@ -25,6 +25,8 @@ class Lookup {
   chosen = null;
   sorted = null;
   start = 0;
+  // Whether it shows one series only because the report opens so, and not by the reader's choice.
+  showsSample = false;
 
   constructor(box) {
     this.box = box;
@@ -47,9 +49,19 @@ class Lookup {
     this.update();
   }
 
+  // The one name whose rows are shown, if any. A search covers all rows, whichever is chosen.
+  get only() {
+    return this.query ? null : this.chosen;
+  }
+
   // One series' rows need no column that repeats its name.
   get shownColumns() {
-    return this.columns.filter((column) => column !== this.split || this.chosen === null);
+    return this.columns.filter((column) => column !== this.split || this.only === null);
+  }
+
+  rowsOf(name) {
+    const rows = [...Array(this.height).keys()];
+    return name === null ? rows : rows.filter((row) => this.split.cells[row] === name);
   }
 
   addControls() {
@@ -84,8 +96,8 @@ class Lookup {
 
   choose(name) {
     this.fillList();
-    this.list.selectedIndex = this.names.indexOf(name) + 1;
     this.chosen = name ?? null;
+    if (this.search) this.search.value = this.query = "";
     this.update();
   }
 
@@ -97,7 +109,7 @@ class Lookup {
       this.query = plain(input.value.trim());
       this.update();
     });
-    return input;
+    return (this.search = input);
   }
 
   // Rows whose name is just what was typed come first: "12" finds item 12 before 112 or 0.1234.
@@ -122,6 +134,7 @@ class Lookup {
   }
 
   ordered(rows) {
+    if (!this.sorted) return rows;
     const { column: { cells, numeric }, sign } = this.sorted;
     const keys = numeric ? cells.map(numberIn) : cells;
     const compare = numeric ? (one, other) => one - other : inOrder;
@@ -130,10 +143,9 @@ class Lookup {
   }
 
   update() {
-    let rows = [...Array(this.height).keys()];
-    if (this.chosen !== null) rows = rows.filter((row) => this.split.cells[row] === this.chosen);
-    if (this.query) rows = this.found(rows);
-    this.rows = this.sorted ? this.ordered(rows) : rows;
+    if (this.list) this.list.selectedIndex = this.names.indexOf(this.only) + 1;
+    const rows = this.query ? this.found(this.rowsOf(null)) : this.rowsOf(this.only);
+    this.rows = this.ordered(rows);
     this.start = 0;
     this.draw();
   }
@@ -148,10 +160,11 @@ class Lookup {
   parts(rows, columns, heading = ({ title }) => title) {
     const title = (column) =>
       element("th", { scope: "col", className: column.numeric ? "number" : "" }, heading(column));
-    const cell = ({ cells, numeric }, row) => {
+    const cell = ({ cells, numeric, pinned }, row) => {
       const { length } = cells[row];
       const ofText = length > LONG_PROSE ? "prose long" : length > PROSE ? "prose" : "";
-      return element("td", { className: numeric ? "number" : ofText }, cells[row]);
+      const text = pinned ? element("span", {}, cells[row]) : cells[row];
+      return element("td", { className: numeric ? "number" : ofText }, text);
     };
     const line = (row) => element("tr", {}, ...columns.map((column) => cell(column, row)));
     return [
@@ -180,39 +193,47 @@ class Lookup {
     if (this.table.offsetWidth) this.pin();
   }
 
-  // Columns stay in view only while they leave room for the others.
+  // The columns that name a row stay in view. Where they would crowd out the others, they wrap.
   pin() {
-    const room = MOST_PINNED_SHARE * this.table.parentElement.clientWidth;
-    const widths = [...this.table.rows[0].cells].map((cell) => cell.getBoundingClientRect().width);
-    let left = 0;
-    this.shownColumns.forEach(({ pinned }, at) => {
-      if (!pinned && at > 0) return;
-      const stays = at === 0 || left + widths[at] <= room;
-      for (const { cells } of this.table.rows) {
-        cells[at].classList.toggle("pinned", stays);
-        cells[at].style.left = stays ? `${left}px` : "";
-      }
-      left += widths[at];
-    });
+    const { table } = this;
+    const count = Math.max(1, this.shownColumns.filter(({ pinned }) => pinned).length);
+    const named = (row) => [...row.cells].slice(0, count);
+    const widths = () => named(table.rows[0]).map((cell) => cell.getBoundingClientRect().width);
+    const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
+    for (const cell of [...table.rows].flatMap(named)) cell.classList.add("pinned");
+    table.classList.remove("crowded");
+    const { clientWidth, scrollWidth } = table.parentElement;
+    const room = MOST_PINNED_SHARE * clientWidth;
+    table.style.setProperty("--pinned", `${room / count}px`);
+    table.classList.toggle("crowded", scrollWidth > clientWidth && sum(widths()) > room);
+    const taken = widths();
+    for (const row of table.rows) {
+      named(row).forEach((cell, at) => (cell.style.left = `${sum(taken.slice(0, at))}px`));
+    }
   }
 }
 
-// A table under a chart and its section's list show the same series, whichever of them is changed.
-function follow(lookup) {
-  const choice = lookup.box.closest(".under-chart")?.closest("section").querySelector(".choice");
-  if (!choice || !lookup.split) return;
+// Every table of the series in a section's list shows the chosen one. That under the chart also
+// changes the list. The others explain a sample of the series, and fall back on their first.
+function follow(lookup, choice) {
   const names = [...choice.options].map((option) => option.textContent);
+  if (!lookup.split || !names.some((name) => lookup.names.includes(name))) return;
+  const underChart = Boolean(lookup.box.closest(".under-chart"));
   const showChosen = () => {
     const name = names[choice.selectedIndex];
-    lookup.choose(lookup.names.includes(name) ? name : null);
+    lookup.choose(lookup.names.includes(name) ? name : underChart ? null : lookup.names[0]);
   };
+  showChosen();
   choice.addEventListener("change", showChosen);
+  if (!underChart) return;
+  lookup.showsSample = true;
+  choice.addEventListener("change", () => (lookup.showsSample = false));
   lookup.list.addEventListener("change", () => {
+    lookup.showsSample = false;
     if (!names.includes(lookup.chosen)) return;
     choice.selectedIndex = names.indexOf(lookup.chosen);
-    redraw([choice.closest("section")]);
+    choice.dispatchEvent(new Event("change", { bubbles: true }));
   });
-  showChosen();
 }
 
 const lookups = new Map();
@@ -221,6 +242,6 @@ const pinAnew = new ResizeObserver((changes) => {
 });
 for (const box of document.querySelectorAll(".table")) {
   lookups.set(box, new Lookup(box));
-  follow(lookups.get(box));
+  for (const choice of document.querySelectorAll(".choice")) follow(lookups.get(box), choice);
   pinAnew.observe(box);
 }

@@ -27,12 +27,11 @@ from penumbral.render.charts.parts import CHOICE, Choice, Figure, Section, by_ch
 from penumbral.render.charts.style import (
     BLUE,
     HEIGHT,
-    PANEL_LETTERS,
     RED,
     chart_of,
     first_of,
     label_from,
-    name_list,
+    panel_titles,
     spaced,
 )
 
@@ -171,7 +170,7 @@ def _panels(result: ForecastRecord) -> Figure:
         .properties(width=170, height=110)
         .facet(alt.Facet("panel:O", header=header), columns=_PANEL_COLUMNS)
         .resolve_scale(x="independent", y="independent")
-        .add_params(name_list("names", (series.name for series in shown), PANEL_LETTERS))
+        .add_params(panel_titles("names", [series.name for series in shown]))
     )
     return Figure(
         f"Each series, {steps_text(result.h, result.chosen.table.frequency)} ahead",
