@@ -77,7 +77,12 @@ def test_the_keyboard_alone_reaches_the_papers_four_partitions(user, page):
 
 
 def test_each_example_runs_after_the_one_before(user):
-    examples = {"Hospital arrivals": "14 days", "Staff survey": "120 ", "Council": "45 "}
+    examples = {
+        "Hospital arrivals": "14 days",
+        "Four wards": "4 series",
+        "Staff survey": "120 ",
+        "Council": "45 ",
+    }
     for label, answer in examples.items():
         user.example(label)
         expect(user.answer()).to_contain_text(answer)
@@ -91,7 +96,7 @@ def test_every_option_has_a_control(user, page, job):
         in_a_list = f"#columns option[value={entry.name}], #criteria option[value={entry.name}]"
         own = "#sheet" if entry.name == "sheet" else f"#option-{entry.name}"
         assert page.locator(f"{own}, {in_a_list}").count(), entry.name
-    assert page.locator("#first .field").count() <= 5
+    assert page.locator("#first .field").count() <= 7
     assert "--" not in page.locator("#task").text_content()
 
 

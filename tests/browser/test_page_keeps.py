@@ -1,4 +1,4 @@
-"""Nothing that was entered on the page is lost."""
+"""What was entered stays with its table: it is not lost, and changes no other table's answer."""
 
 import re
 
@@ -89,7 +89,9 @@ def test_the_model_goes_along_to_the_test_and_back(user, page):
     expect(user.field("Model")).to_have_value("chen")
     page.locator(".field", has=page.locator("#option-model")).get_by_text("Choose").click()
     page.get_by_role("checkbox", name="yu").check()
+    user.field("Partitions").fill("7,9")
     user.choose("Forecast")
+    expect(user.field("Partitions")).to_have_value("7")
     expect(user.field("Model")).to_have_value("chen")
     user.choose("Test forecasts")
     expect(user.field("Model")).to_have_value("chen, yu")
@@ -138,3 +140,72 @@ def test_stop_keeps_the_last_result_and_another_tab_works_meanwhile(user, page, 
     expect(page.locator("#working")).to_be_hidden()
     expect(page.locator("#outdated")).to_contain_text("laptops.csv")
     expect(user.report.locator("h1")).to_contain_text("laptops.csv")
+
+
+def long_table(name, items, criteria):
+    rows = [
+        f"{item},{criterion},0.{(3 * row + 2 * place) % 7 + 1},0.{(row + place) % 3}"
+        for row, item in enumerate(items)
+        for place, criterion in enumerate(criteria)
+    ]
+    return csv_file(name, "\n".join(["item,criterion,membership,non_membership", *rows]))
+
+
+def test_weights_by_position_stay_with_their_table_and_job(user, page):
+    user.upload(long_table("cars.csv", "abc", ["speed", "room"]))
+    user.choose("Rank")
+    user.field("Weights").fill("9,1")
+    user.upload(long_table("patients.csv", ["al", "ted"], ["fever", "cough"]))
+    expect(user.command()).not_to_contain_text("--weights")
+    user.choose("Recognise")
+    user.field("Patterns").set_input_files(long_table("ills.csv", "xy", ["fever", "cough"]))
+    expect(user.command()).not_to_contain_text("--weights")
+    page.get_by_label("In use").select_option(label="cars.csv")
+    user.choose("Rank")
+    expect(user.field("Weights")).to_have_value("9,1")
+
+
+def test_a_rankings_weights_do_not_weigh_groups_and_their_own_are_named(user, page):
+    user.upload(LAPTOPS)
+    user.choose("Rank")
+    user.field("Weight of speed").fill("5")
+    user.choose("Find groups")
+    expect(user.command()).not_to_contain_text("--weights")
+    user.field("Weight of cost").fill("2")
+    expect(page.locator("#more > summary")).to_contain_text("Weights")
+    user.choose("Rank")
+    expect(user.field("Weight of speed")).to_have_value("5")
+
+
+def test_until_holds_for_the_corrected_file_but_not_for_the_next_export(user, page):
+    days = (FOLDER / "arrivals.csv").read_text()
+    user.upload(csv_file("june.csv", days))
+    user.field("Until").fill("2025-05-31")
+    user.field("Capacity").fill("140")
+    user.upload(csv_file("june.csv", days + "\n"))
+    expect(page.locator("#more > summary")).to_contain_text("Until: 2025-05-31")
+    user.upload(csv_file("july.csv", days))
+    expect(user.field("Until")).to_have_value("")
+    expect(user.field("Capacity")).to_have_value("140")
+    expect(page.locator("#inherited")).to_contain_text("june.csv")
+    page.get_by_role("button", name="Start afresh").click()
+    expect(user.field("Capacity")).to_have_value("")
+
+
+def test_another_table_under_the_same_name_starts_afresh(user):
+    user.paste(CELLS)
+    user.field("Groups’ names").fill("Keen, Wary")
+    user.field("Scale").fill("1..7")
+    user.field("Method").select_option("ward")
+    user.paste("car\tspeed\troom\nA\t120\t4.5\nB\t180\t2.5\nC\t150\t3.5\n")
+    expect(user.field("Groups’ names")).to_have_value("")
+    expect(user.field("Scale")).to_have_value("")
+    expect(user.field("Method")).to_have_value("ward")
+    user.paste(CELLS)
+    expect(user.field("Groups’ names")).to_have_value("Keen, Wary")
+
+
+def test_what_is_entered_before_any_data_holds_for_the_first(user):
+    user.field("Number of groups").fill("3")
+    user.upload(LAPTOPS)
+    expect(user.field("Number of groups")).to_have_value("3")

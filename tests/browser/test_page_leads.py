@@ -3,7 +3,6 @@
 import polars as pl
 from playwright.sync_api import expect
 
-from penumbral.examples import FOLDER
 from tests.paths import INPUTS, LAPTOPS, PAPER_SERIES
 
 
@@ -50,17 +49,3 @@ def test_any_column_can_be_corrected_and_the_last_rows_show(user, page, tmp_path
     page.get_by_label("Find columns").fill("bill 450")
     user.use_of("bill 450").select_option(label="Leave out")
     expect(user.command()).to_contain_text("--ignore 'bill 150,bill 450'")
-
-
-def test_a_download_shows_its_progress(user, page):
-    user.upload(FOLDER / "votes.csv")
-    user.use_of("party").select_option(label="Leave out")
-    user.run()
-    held = []
-    page.route("**/result.xlsx", lambda route: held.append(route))
-    page.click("#save-workbook")
-    expect(page.locator("#progress")).to_be_in_viewport()
-    expect(page.locator("#working")).to_contain_text("votes-cluster.xlsx")
-    with page.expect_download():
-        held[0].continue_()
-    expect(page.locator("#working")).to_be_hidden()

@@ -26,17 +26,20 @@ class User:
         self.page.fill("#paste", text)
         self.wait()
 
-    def drop(self, file, on="#drop", beside=0):
-        """Drag a file from outside the browser, with the events of a real drag."""
+    def drop(self, *files, on="#drop", beside=0):
         self.page.locator(on).evaluate("target => target.scrollIntoView({ block: 'center' })")
         box = self.page.locator(on).bounding_box()
         x = box["x"] + box["width"] + beside if beside else box["x"] + box["width"] / 2
-        place = {"x": x, "y": box["y"] + box["height"] / 2}
-        dragged = {"items": [], "files": [str(file)], "dragOperationsMask": 1}
+        self.drop_at(x, box["y"] + box["height"] / 2, *files)
+
+    def drop_at(self, x, y, *files):
+        """Drag files from outside the browser, with the events of a real drag."""
+        place = {"x": x, "y": y}
+        dragged = {"items": [], "files": list(map(str, files)), "dragOperationsMask": 1}
         session = self.page.context.new_cdp_session(self.page)
         for kind in ("dragEnter", "dragOver", "drop"):
             session.send("Input.dispatchDragEvent", {"type": kind, **place, "data": dragged})
-        expect(self.page.locator(".zone", has_text=file.name)).to_have_count(1)
+        expect(self.page.locator(".zone", has_text=files[0].name)).to_have_count(1)
         self.wait()
 
     def example(self, label):
@@ -54,7 +57,7 @@ class User:
     def field(self, label):
         """Find an option's control, under "More options" too."""
         self.page.locator("#more").evaluate("more => (more.open = true)")
-        return self.page.locator("#task").get_by_label(label, exact=True)
+        return self.page.locator("#form").get_by_label(label, exact=True)
 
     def use_of(self, column):
         return self.page.get_by_label(f"Use of {column}", exact=True)
@@ -80,3 +83,8 @@ class User:
         with self.page.expect_download(timeout=COMPILING) as saved:
             self.page.get_by_role("button", name=label, exact=True).click()
         return saved.value
+
+    def save(self, label, folder):
+        saved = self.download(label)
+        saved.save_as(folder / saved.suggested_filename)
+        return folder / saved.suggested_filename

@@ -1,5 +1,6 @@
 import asyncio
 import base64
+import inspect
 import io
 import json
 import tempfile
@@ -10,13 +11,16 @@ import openpyxl
 import pytest
 from starlette.testclient import TestClient
 
+import penumbral as pn
 from penumbral.jobs import JOBS
 from penumbral.web import app
+from penumbral.web.form import job_forms
 from penumbral.web.request import takes_file
 from penumbral.web.stream import answer_lines
 from tests.paths import INPUTS, LAPTOPS
 
 PAGE = "http://127.0.0.1:8765"
+SAVED = ("csv", "xlsx", "json")
 
 
 @pytest.fixture
@@ -62,6 +66,33 @@ def test_sheets_are_listed_though_the_first_cannot_be_read(client):
     answer = ask(client, "/preview", request(content.getvalue()))
     assert "error" in answer
     assert answer["sheets"]["data"] == ["Sheet", "Data"]
+
+
+@pytest.mark.parametrize(
+    ("content", "option"),
+    [
+        *(((INPUTS / "saved" / f"forecast.{kind}").read_bytes(), "saved") for kind in SAVED),
+        (b'{"format": 1, "patterns": {"names": []}}', "patterns"),
+        (b'{"ranking": []}', None),
+        (b"unique_id,ds,y,forecast\na,2024-01-01,3,4\n", None),
+        (LAPTOPS.read_bytes(), None),
+    ],
+    ids=[*SAVED, "groups", "another result", "actual values", "data"],
+)
+def test_a_saved_file_is_told_by_its_content(client, content, option):
+    home = ask(client, "/home", request(content))["home"]
+    assert (home and home["option"]) == option
+
+
+def test_no_option_that_applies_while_scoring_is_refused_there():
+    (form,) = [job for job in job_forms() if job["name"] == "backtest"]
+    applying = {field["name"] for field in form["fields"] if field["whileScoring"] != "set aside"}
+    assert applying - set(inspect.signature(pn.read_series).parameters) == {
+        "saved",
+        "season_length",
+    }
+    forecast = pn.forecast(range(20), 2, model="naive")
+    assert len(pn.backtest(range(22), saved=forecast, season_length=2).to_frame())
 
 
 def test_the_workbook_holds_the_papers_ranking(client):

@@ -3,7 +3,7 @@
 import io
 import os
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, BinaryIO, Protocol, TypeAlias, TypeGuard
 
@@ -21,7 +21,11 @@ class Upload:
     """A file that is held in memory and never lies on disk."""
 
     name: str
-    content: bytes
+    content: bytes = field(repr=False)
+
+    def __str__(self) -> str:
+        """Among a result's settings, it stands as its name, as a path would."""
+        return self.name
 
 
 class Frame(Protocol):

@@ -21,6 +21,7 @@ from penumbral.render.roles import role_lines
 from penumbral.sets.array import FuzzyArray
 from penumbral.tables.read import read_table
 from penumbral.tables.series.likeness import looks_like_series
+from penumbral.tables.series.options import SeriesReading
 from penumbral.tables.table import Table
 from penumbral.tables.workbook import sheet_names
 from penumbral.web.request import JobRequest
@@ -47,7 +48,9 @@ def preview(request: JobRequest, progress: Progress) -> Answer:
     """Return both ends of the file, and how the job reads each column or why it cannot."""
     answer: Answer = {"sheets": {name: sheet_names(file) for name, file in request.files.items()}}
     try:
-        table = read_table(request.data, **request.options(only=("sheet", "encoding")))
+        # Of several sheets, a job on series reads the first that holds some.
+        suits = looks_like_series if issubclass(request.job.record, SeriesReading) else None
+        table = read_table(request.data, suits=suits, **request.options(only=("sheet", "encoding")))
         answer |= _both_ends(table) | {"series": looks_like_series(table)}
         answer |= _reading(
             _READERS[request.job.name](request.data, request.job.record(**request.options()))

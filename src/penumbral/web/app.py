@@ -16,6 +16,7 @@ from penumbral.render.export import FORMATS
 from penumbral.web.answers import Work, joined_workbook, preview, result_as
 from penumbral.web.form import job_forms
 from penumbral.web.guard import LocalOnly
+from penumbral.web.home import home_of
 from penumbral.web.request import BODY_BYTES, TOO_LARGE
 from penumbral.web.stream import answer_lines
 from penumbral.web.words import linked
@@ -38,6 +39,13 @@ _EXAMPLES: tuple[dict[str, Any], ...] = (
         "file": "arrivals.csv",
         "job": "forecast",
         "options": {"holidays": "US"},
+    },
+    {
+        "label": "Four wards",
+        "file": "wards.csv",
+        "job": "forecast",
+        "roles": {"ward": "id_col"},
+        "options": {"total": "on"},
     },
     {"label": "Staff survey", "file": "survey.csv", "job": "cluster", "roles": {"team": "compare"}},
     {
@@ -65,6 +73,7 @@ def create_app() -> Starlette:
     routes = [
         Route("/", _page),
         Route("/result.joined.xlsx", _answering(joined_workbook), methods=["POST"]),
+        Route("/home", _answering(home_of), methods=["POST"]),
         Route("/preview", _answering(preview), methods=["POST"]),
         *(
             Route(f"/result.{kind}", _answering(result_as(kind)), methods=["POST"])

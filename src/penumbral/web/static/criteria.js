@@ -2,7 +2,7 @@
 
 import { byId, containing, count, element, lead, rebuild, showChoices, showText } from "./dom.js";
 import {
-  changed, criteria, fieldsWith, onChange, show, state, weightOf, weightsAreGiven,
+  changed, criteria, entries, fieldsWith, onChange, setWeight, show, state, weightOf, weightsAreGiven,
 } from "./state.js";
 
 const LISTED = 200;
@@ -14,12 +14,12 @@ const body = box.querySelector("tbody");
 function line({ name }) {
   const direction = element("select", { ariaLabel: `Direction of ${name}` });
   direction.onchange = () => {
-    state.directions.set(name, direction.value);
+    entries().directions.set(name, direction.value);
     changed();
   };
   const weight = element("input", { type: "text", inputMode: "decimal", ariaLabel: `Weight of ${name}` });
   weight.oninput = () => {
-    state.weights.set(name, weight.value);
+    setWeight(name, weight.value);
     changed();
   };
   return element(
@@ -35,8 +35,8 @@ function line({ name }) {
 function showLine(row, criterion, totalWeight) {
   const { suggested, direction } = criterion;
   const choices = fieldsWith("direction").map(({ label, name }) => [label, name]);
-  const entries = suggested ? choices : [["Choose…", ""], ...choices];
-  showChoices(row.querySelector("select"), entries, direction || suggested || "");
+  const offered = suggested ? choices : [["Choose…", ""], ...choices];
+  showChoices(row.querySelector("select"), offered, direction || suggested || "");
   const weight = row.querySelector("input");
   showText(weight, criterion.weight);
   weight.placeholder = criterion.tablesWeight;

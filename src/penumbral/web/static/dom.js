@@ -12,6 +12,8 @@ export function element(tag, properties = {}, ...children) {
 export const button = (label, onclick, properties = {}) =>
   element("button", { type: "button", onclick, ...properties }, label);
 
+export const link = (text, onclick) => button(text, onclick, { className: "link" });
+
 const builtFrom = new WeakMap();
 
 // Builds a box's content anew only when `inputs` differ, so that a control in use keeps its focus.

@@ -1,20 +1,24 @@
 // The choice of the job, and a field for each of its options.
 
 import { button, byId, element, rebuild, showChoices, showText } from "./dom.js";
+import { textOf, typed, unlisted } from "./request.js";
 import { held } from "./server.js";
 import {
-  changed, chooseSheet, chosenSheet, onChange, optionText, setup, sheetsOf, state,
+  changed, chooseSheet, chosenSheet, fileOf, isSetAside, known, onChange, optionText, setFile,
+  setText, setup, sheetsOf, state, waitingFields,
 } from "./state.js";
 
-const GROUPS = ["first", "settings", "reading"];
+const GROUPS = ["first", "settings", "reading", "research"];
+const TICKED_COLUMNS = 200;
+const LONGEST_VALUE = 40;
 
-export function attach(field, file) {
-  state.files.set(field.key, file && held(file));
+function attach(field, file) {
+  setFile(field, file && held(file));
   changed();
 }
 
 export function enter(field, text) {
-  state.options.set(field.key, text);
+  setText(field, text);
   changed();
 }
 
@@ -61,8 +65,15 @@ const CONTROLS = {
     input.oninput = () => enter(field, input.value);
     const shown = () => showText(input, optionText(field));
     if (!field.choices.length) return [[input], shown];
-    const [choices, showChosen] = field.list ? ticks(field) : suggestions(field, input);
+    const [choices, showChosen] = field.list ? ticks(field, () => field.choices) : suggestions(field, input);
     return [[input, choices], () => (shown(), showChosen())];
+  },
+
+  columns(field, properties) {
+    const [parts, shown] = CONTROLS.text(field, properties);
+    const names = () => (known().columns ?? []).slice(0, TICKED_COLUMNS).map(({ name }) => name);
+    const [choices, showChosen] = ticks(field, names);
+    return [[...parts, choices], () => (shown(), showChosen())];
   },
 
   file(field, properties) {
@@ -76,7 +87,7 @@ const CONTROLS = {
     zone.dataset.option = field.name;
     const remove = button("Remove the file", () => (attach(field, null), input.focus()));
     const shown = () => {
-      const file = state.files.get(field.key);
+      const file = fileOf(field);
       name.textContent = file?.name ?? "Drop a file here, or choose one";
       remove.hidden = !file;
     };
@@ -92,19 +103,22 @@ function suggestions(field, input) {
 }
 
 // A list keeps the order in which its entries were ticked: the first one is the answer.
-function ticks(field) {
-  const chosen = () => optionText(field).split(",").map((name) => name.trim()).filter(Boolean);
-  const boxes = field.choices.map((value) => {
+function ticks(field, choices) {
+  const chosen = () => unlisted(optionText(field));
+  const tick = (value) => {
     const box = element("input", { type: "checkbox", value });
     box.onchange = () => {
       const others = chosen().filter((name) => name !== value);
-      enter(field, (box.checked ? [...others, value] : others).join(", "));
+      enter(field, typed(box.checked ? [...others, value] : others));
     };
-    return box;
-  });
-  const labels = boxes.map((box) => element("label", {}, box, ` ${box.value}`));
-  const list = element("details", { className: "ticks" }, element("summary", {}, "Choose"), ...labels);
-  return [list, () => boxes.forEach((box) => (box.checked = chosen().includes(box.value)))];
+    return element("label", {}, box, ` ${value}`);
+  };
+  const list = element("details", { className: "ticks" });
+  const shown = () => {
+    rebuild(list, choices(), () => [element("summary", {}, "Choose"), ...choices().map(tick)]);
+    for (const box of list.querySelectorAll("input")) box.checked = chosen().includes(box.value);
+  };
+  return [list, shown];
 }
 
 let showFields = [];
@@ -115,21 +129,27 @@ function fieldBox(field) {
   if (field.attach && field.control !== "file") {
     controls.push(CONTROLS.file(field, { ariaLabel: `${field.label} file` }));
   }
-  showFields.push(...controls.map(([, shown]) => shown));
   const box = element(
-    "div",
+    "fieldset",
     { className: `field ${field.control}` },
     element("label", { htmlFor: id }, field.label),
     ...controls.flatMap(([parts]) => parts),
     element("small", { className: "muted", id: `${id}-help` }, field.help),
   );
   box.querySelector(`#${id}`).setAttribute("aria-describedby", `${id}-help`);
+  showFields.push(...controls.map(([, shown]) => shown), () => (box.disabled = isSetAside(field)));
   return box;
 }
 
 // Columns, criteria and the data's sheet have their controls beside the data itself.
 const ownFields = () => state.job.fields.filter(({ name, control }) => CONTROLS[control] && name !== "sheet");
-const isSet = (field) => optionText(field).trim() || state.files.get(field.key);
+
+// An option in force as its label and its value, or nothing.
+function described(field) {
+  const value = isSetAside(field) ? "" : (fileOf(field)?.name ?? textOf(field).replaceAll('"', "").trim());
+  if (!value) return [];
+  return field.control === "switch" || value.length > LONGEST_VALUE ? field.label : `${field.label}: ${value}`;
+}
 
 for (const job of setup.jobs) {
   // A click on the job that was guessed makes it a choice too.
@@ -148,7 +168,11 @@ onChange(() => {
     });
   }
   for (const shown of showFields) shown();
-  // An option that is left from other data, or from another job, must not apply unseen.
-  const tucked = ownFields().filter((field) => field.group !== "first" && isSet(field));
-  byId("more-set").textContent = tucked.length ? ` Set: ${tucked.map(({ label }) => label).join(", ")}` : "";
+  // Nothing may apply unseen.
+  const tucked = ownFields().filter((field) => field.group !== "first").flatMap(described);
+  byId("more-set").textContent = tucked.length ? ` Set: ${tucked.join("; ")}` : "";
+  const waiting = waitingFields().map(({ label }) => label);
+  byId("set-aside").hidden = !waiting.length;
+  byId("set-aside").textContent =
+    `A saved forecast is scored as it was made. Set aside until you remove it: ${waiting.join(", ")}.`;
 });

@@ -2,12 +2,12 @@
 
 import { leadToColumn } from "./columns.js";
 import { leadToCriterion } from "./criteria.js";
-import { button, byId, element, lead, rebuild } from "./dom.js";
+import { byId, element, lead, link, rebuild } from "./dom.js";
 import { chooseJob, enter } from "./fields.js";
 import { unlisted } from "./request.js";
 import {
-  activeRoles, changed, chooseSheet, criteria, fieldNamed, known, onChange, setRole, setup,
-  sheetsOf, state, weightOf, weightsAreGiven,
+  activeRoles, changed, chooseSheet, criteria, entries, fieldNamed, known, onChange, setRole,
+  setup, sheetsOf, state, weightOf, weightsAreGiven,
 } from "./state.js";
 
 const controlOf = (name) => byId(name === "sheet" ? "sheet" : `option-${name}`);
@@ -21,8 +21,8 @@ function columnsNamed(entry) {
 }
 
 function followToColumns(field, value) {
-  const entries = value === null ? [] : field.list ? unlisted(value) : [value];
-  const proposed = entries.flatMap(columnsNamed);
+  const named = value === null ? [] : field.list ? unlisted(value) : [value];
+  const proposed = named.flatMap(columnsNamed);
   for (const name of proposed) setRole(name, field.name);
   if (proposed.length) changed();
   const [holder] = [...activeRoles()].find(([, role]) => role === field) ?? [];
@@ -31,7 +31,7 @@ function followToColumns(field, value) {
 
 function followToDirections(field, value) {
   const proposed = unlisted(value ?? "");
-  for (const name of proposed) state.directions.set(name, field.name);
+  for (const name of proposed) entries().directions.set(name, field.name);
   if (proposed.length) changed();
   leadToCriterion(proposed[0] ?? criteria().find(({ suggested }) => !suggested)?.name, "select");
 }
@@ -57,8 +57,6 @@ function follow(field, value) {
   else if (field.name === "weights" && badWeight && !weightsAreGiven()) leadToCriterion(badWeight.name, "input");
   else followToField(field, value);
 }
-
-const link = (text, onclick) => button(text, onclick, { className: "link" });
 
 function parts(message) {
   return message.map(({ text, options = [] }) => {

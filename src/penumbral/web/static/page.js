@@ -1,6 +1,7 @@
 // The page. Each part below listens to its own controls, and draws itself from state.js.
 
 import "./sources.js";
+import "./drops.js";
 import "./fields.js";
 import "./columns.js";
 import "./criteria.js";

@@ -7,11 +7,12 @@ import { ask, decoded, download } from "./server.js";
 import { onChange, show, source, state } from "./state.js";
 
 // Returns the request and the file that answers it, or nothing if it was refused or stopped.
+// It takes the place of earlier work on the same format, and runs beside any other.
 async function work(label, format, requested) {
-  state.work?.stop();
+  state.works.get(format)?.stop();
   const stopper = new AbortController();
   const mine = { label, share: null, stop: () => stopper.abort() };
-  state.work = mine;
+  state.works.set(format, mine);
   show();
   const request = await requested();
   const { content, error = null } = await ask(`result.${format}`, request, stopper.signal, (share) => {
@@ -19,9 +20,9 @@ async function work(label, format, requested) {
     showWork();
   });
   if (stopper.signal.aborted) return null;
-  state.work = null;
-  // A message about options that have changed since would mislead.
-  if (areSame(request, currentRequest()) || (error && format !== "html")) state.error = error;
+  state.works.delete(format);
+  // A run's message about options that have changed since would mislead.
+  if (format === "html" ? areSame(request, currentRequest()) : error) state.error = error;
   show();
   return error ? null : { request, content };
 }
@@ -38,6 +39,7 @@ async function run() {
   const frame = byId("report").cloneNode();
   frame.removeAttribute("style");
   frame.srcdoc = await report.text();
+  state.arrived = state.arrived.filter((file) => !Object.values(done.request.files).includes(file));
   state.result = { request: done.request, report };
   show();
   byId("report").replaceWith(frame);
@@ -58,9 +60,10 @@ async function save(format) {
 }
 
 function showWork() {
-  byId("working").hidden = !state.work;
-  byId("working-on").textContent = state.work?.label ?? "";
-  if (state.work?.share) byId("progress").value = state.work.share;
+  const works = [...state.works.values()];
+  byId("working").hidden = !works.length;
+  byId("working-on").textContent = works.map(({ label }) => label).join(" ");
+  if (works[0]?.share) byId("progress").value = works[0].share;
   else byId("progress").removeAttribute("value");
 }
 
@@ -69,8 +72,8 @@ byId("form").addEventListener("submit", (event) => {
   if (!document.activeElement.matches("[type=search]")) run();
 });
 byId("stop").addEventListener("click", () => {
-  state.work.stop();
-  state.work = null;
+  for (const { stop } of state.works.values()) stop();
+  state.works.clear();
   show();
 });
 byId("save-report").addEventListener("click", () => {
