@@ -5,16 +5,25 @@ from functools import partial
 
 import numpy as np
 
+import penumbral as pn
 from benchmarks.common import print_table, real_data, timed
 from benchmarks.forecast_data import LEVELS, Group, collections
 from benchmarks.forecast_peers import LOCAL_MODELS, boosted_trees, local_model, workers
 
 Forecaster = Callable[[Group], np.ndarray]
+
+
+def one_at_a_time(group: Group) -> np.ndarray:
+    seasons = group.options["season_length"]
+    return np.array([pn.AutoFTS(seasons).fit(y).predict(group.h).mean for y in group.series])
+
+
 OURS: dict[str, Forecaster] = {
     "Penumbral, with intervals": lambda group: group.forecasts(LEVELS),
     "Penumbral, `--no-rules`, with intervals": lambda group: group.given(rules=False).forecasts(
         LEVELS
     ),
+    "`AutoFTS`, one series at a time on one core": one_at_a_time,
 }
 
 

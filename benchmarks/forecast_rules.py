@@ -1,7 +1,8 @@
 """What each source of rules is worth, what a useless one costs, and how often the ranges hold."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from unittest.mock import patch
 
 import numpy as np
@@ -10,8 +11,10 @@ import polars as pl
 from benchmarks.common import print_table, real_data
 from benchmarks.forecast_data import LEVELS, WINDOWS, Group, collections, electricity, hospitals
 from benchmarks.forecast_peers import LOCAL_MODELS, local_model, prophet, workers
+from benchmarks.forecast_suite import Task, geometric_mean, tasks
 from penumbral.forecasting.models.choice import DEFAULTS
 
+UNASKED = ("trained", "own past", "pooled", "shared", "calendar")
 DRAWS = 5  # Of the column of noise and of the event without an effect.
 EVENTS_A_YEAR, EVENT_DAYS = 6, 3
 
@@ -29,28 +32,33 @@ def daily_rows(groups: list[Group]) -> Iterator[list[str]]:
             yield [group.name, *cells, *[""] * ("using" not in group.options)]
 
 
-def switched_off_row(name: str, groups: Sequence[Group]) -> list[str]:
-    def error(*left_out: str, **options: object) -> str:
+def switched_off_row(name: str, error: Callable[..., str]) -> list[str]:
+    def without(*left_out: str, **options: object) -> str:
         # No option switches off one of the sources that need no asking.
         with patch.dict(DEFAULTS["auto"], left_out=left_out):
-            made = [group.given(**options).forecasts() for group in groups]
-        if len(groups[0].tables) > 1:
-            return f"{groups[0].mae(made[0]):.2f}"
-        scores = np.vstack([g.smape_and_mase(f) for g, f in zip(groups, made, strict=True)])
-        return f"{scores[:, 1].mean():.3f}"
+            return error(**options)
 
     return [
         name,
-        error(),
-        error("trained"),
-        error("own past"),
-        error("pooled"),
-        error("shared"),
-        error("calendar"),
-        error(holidays=None),
-        error(using=None),
-        error(rules=False, holidays=None, using=None),
+        without(),
+        *map(without, UNASKED),
+        without(holidays=None),
+        without(using=None),
+        without(rules=False, holidays=None, using=None),
     ]
+
+
+def groups_error(groups: Sequence[Group], **options: object) -> str:
+    made = [group.given(**options).forecasts() for group in groups]
+    if len(groups[0].tables) > 1:
+        return f"{groups[0].mae(made[0]):.2f}"
+    scores = np.vstack([g.smape_and_mase(f) for g, f in zip(groups, made, strict=True)])
+    return f"{scores[:, 1].mean():.3f}"
+
+
+def suite_error(suite: list[Task], **options: object) -> str:
+    ratios = [task.scores(task.deciles(**options))[0] / task.recorded_loss for task in suite]
+    return f"{geometric_mean(ratios):.3f}"
 
 
 def with_noise(group: Group, rng: np.random.Generator) -> Group:
@@ -100,11 +108,13 @@ if __name__ == "__main__":
         ["Series", "Penumbral", *LOCAL_MODELS, "Prophet"],
         daily_rows(daily),
     )
-    sources = ["trained", "own past", "pooled", "shared", "calendar", "holidays", "columns"]
+    sources = [*UNASKED, "holidays", "columns"]
+    errors = {"The suite": partial(suite_error, list(tasks(folder)))} if folder else {}
+    errors |= {name: partial(groups_error, groups) for name, groups in sets.items()}
     print_table(
         "Each source of rules switched off in turn",
         ["Series", "All rules", *(f"No {source}" for source in sources), "No rules"],
-        (switched_off_row(name, groups) for name, groups in sets.items()),
+        (switched_off_row(*each) for each in errors.items()),
     )
     print_table(
         f"What useless knowledge adds to the MAE, in {DRAWS} draws",

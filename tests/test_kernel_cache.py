@@ -1,4 +1,4 @@
-"""Stored machine code, tried on a small package that holds copies of the two modules."""
+"""Stored machine code, tried on a small package that holds copies of the modules."""
 
 import os
 import shutil
@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 import penumbral
+from penumbral.parallel import core_count
 
 KERNEL = """
 from penumbral.constants import FACTOR
@@ -28,7 +29,7 @@ print(scaled(7), sum(scaled.stats.cache_misses.values()))
 def package(tmp_path):
     folder = tmp_path / "penumbral"
     folder.mkdir()
-    for name in ("kernels.py", "kernel_cache.py"):
+    for name in ("kernels.py", "kernel_cache.py", "parallel.py"):
         shutil.copy(Path(penumbral.__file__).with_name(name), folder)
     (folder / "__init__.py").touch()
     (folder / "constants.py").write_text("FACTOR = 2")
@@ -100,3 +101,23 @@ def test_kernels_run_where_nothing_is_writable(package):
     # A file in the folder's place blocks root too, which permissions would not.
     (package.parent / "cache").touch()
     assert value_and_compilations(package) == (14, 1)
+
+
+ASIDE = """
+from penumbral.kernels import CompiledAside
+
+def first_call():
+    {}
+
+ASIDE = CompiledAside(scaled, first_call)
+if "-P" not in __import__("sys").orig_argv:
+    ASIDE.start()
+    ASIDE.wait()
+"""
+
+
+@pytest.mark.skipif(core_count() < 2, reason="One core compiles everything itself.")
+@pytest.mark.parametrize(("first_call", "compiled_here"), [("scaled(1)", 0), ("1 / 0", 1)])
+def test_a_kernel_compiled_aside_is_loaded_unless_that_failed(package, first_call, compiled_here):
+    (package / "scaling.py").write_text(KERNEL + ASIDE.format(first_call))
+    assert tuple(value_and_compilations(package)) == (14, compiled_here)

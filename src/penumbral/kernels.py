@@ -64,7 +64,8 @@ class CompiledAside:
                 module, name = self._first_call.__module__, self._first_call.__name__
                 self._process = subprocess.Popen(
                     [sys.executable, "-P", "-c", f"from {module} import {name}; {name}()"],
-                    env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
+                    env=os.environ
+                    | {"PYTHONPATH": os.pathsep.join(entry or "." for entry in sys.path)},
                     stdin=subprocess.DEVNULL,
                     stderr=subprocess.DEVNULL,
                 )

@@ -70,6 +70,8 @@ _TRIALS = _HABITS + _MOMENTS * len(_MEMORIES)
 _CYCLE_STATES = _TRIALS + SUMMARIES + 2
 STEP = _CYCLE_STATES + 10
 FEATURES = STEP + 14
+LENGTH, GROWTH_SO_FAR, STEADINESS = STEP + 4, SEASONED - 1, _WAYS + 4
+"""The features that tell a series' length, its long-run drift, and its size against its errors."""
 
 MOST_ORDER = 10_000  # Of an autoregression, unless given: each has a lower limit of its own.
 STEP_SETS = 7  # Triangles on the step ahead, which peak at 1, 3, 9 and so on. Each has its trials.

@@ -1,7 +1,7 @@
 """The trained rules' update on one table: how their forecasts of its series have tended to miss.
 
-Two rules, for the first and for the later steps, have right sides that are linear in the same
-terms. They are fitted by least absolute error, and two factors correct the ranges.
+One rule always holds, and each of four states adds one for "low" and one for "high". Their right
+sides are linear in the same terms, by least absolute error. Two factors correct the ranges.
 """
 
 from dataclasses import dataclass
@@ -12,15 +12,27 @@ import numpy as np
 from penumbral.arrays import Floats
 from penumbral.calendars.units import Flags
 from penumbral.forecasting.intervals.spread import SCORES, SHARES
-from penumbral.forecasting.models.auto.own_past.situation import STEP, TERMS, Singles
+from penumbral.forecasting.models.auto.own_past.situation import (
+    GROWTH_SO_FAR,
+    LENGTH,
+    STEADINESS,
+    STEP,
+    TERMS,
+    Singles,
+)
 from penumbral.forecasting.models.auto.rules.trained import Verdict
 from penumbral.forecasting.runs import Positions
 
 LEAST_SERIES = 8  # Fewer cannot show that rules carry over from one series to another.
-FORECASTS, POINTS = 4000, 500_000  # About how many past forecasts are made, and of how much data.
+FORECASTS, POINTS = 6000, 500_000  # About how many past forecasts are made, and of how much data.
 STEPS_AN_ORIGIN = 10  # More would add little, since the errors of one forecast move together.
 LEAST_TURNS, MOST_TURNS = 4, 24  # The origins of a table lie so many half horizons back.
 LEAST_HISTORY, LEAST_SHARE = 5, 0.4  # The points before an origin, and their share of the series.
+STATES = [STEP, LENGTH, GROWTH_SO_FAR, STEADINESS]
+OUTER_PEAKS = (0.05, 0.95)  # The quantiles of a state at which it is wholly low and wholly high.
+# Where the series' misses share one cause at each time, they are fewer cases than they seem. With
+# this share of their variance in common, the states' rules get half their room.
+COMMON_SHARE, STATE_ROOM = 0.05, 0.6
 RIDGE = 300.0  # The penalty on squared coefficients, against examples with a mean weight of 1.
 ROUNDS = 6  # Of the search for the least absolute error.
 SMOOTH = 0.15  # Below this many units, an error counts by its square.
@@ -28,6 +40,7 @@ PERIODS = 3  # The examples are held out by so many stretches of time.
 USUAL_WEIGHT, HEED = 0.3, 0.55  # The weight is the first, plus the second times the best held out.
 WIDTH_CASES, WIDTH_HEED = 300, 0.7  # How far the ranges' width follows what did best.
 COHERENCE_DOUBT = 50.0  # So much of the expected correlation is taken to have come true.
+_COLUMNS = TERMS * (1 + len(STATES))
 _JUDGED = [3, 5, 9, 11]  # The quantiles that judge it.
 
 
@@ -35,6 +48,7 @@ class Examples(NamedTuple):
     """Past forecasts of single steps, and how the trained rules missed, in squashed units."""
 
     terms: Singles
+    states: Singles
     misses: Singles
     reaches: Singles
     correlations: Floats  # Summed over the other steps of the same forecast.
@@ -61,7 +75,8 @@ class Examples(NamedTuple):
             known.nonzero(),
         )
         return cls(
-            _weighed_terms(features[kept]),
+            features[..., :TERMS][kept],
+            features[..., STATES][kept],
             misses[kept].astype(np.float32),
             verdict.reaches[kept][:, _JUDGED],
             correlations[kept],
@@ -75,7 +90,10 @@ class Examples(NamedTuple):
 class PooledRules:
     """The rules of one table, with the weight that they earned counted in."""
 
+    peaks: Singles
+    """For each state, a row where it is wholly low, and a row where it is wholly high."""
     coefficients: Singles
+    """A column for the rule that always holds, then one for each "high". "Low" has its opposite."""
     weight: float
     width: float
     coherence: float
@@ -84,13 +102,15 @@ class PooledRules:
 
     def changes(self, features: Singles) -> Singles:
         """Return what the rules add to the median of each step."""
-        return np.vecdot(_weighed_terms(features), self.coefficients)
+        leanings = _leanings(features[..., STATES], self.peaks)
+        return np.vecdot(features[..., :TERMS] @ self.coefficients, leanings)
 
 
-def _weighed_terms(features: Singles) -> Singles:
-    """Return the terms, then the terms times the degree of "later" less that of "first"."""
-    terms, lateness = features[..., :TERMS], (features[..., [STEP]] / 2 - 1).clip(-1, 1)
-    return np.concatenate([terms, terms * lateness], axis=-1)
+def _leanings(states: Singles, peaks: Singles) -> Singles:
+    """Return 1 for the rule that always holds, then each state's degree of high less low."""
+    leanings, (low, high) = np.ones((*states.shape[:-1], 1 + len(STATES)), np.float32), peaks
+    leanings[..., 1:] = ((2 * states - low - high) / (high - low + 1e-6)).clip(-1, 1)
+    return leanings
 
 
 def past_origins(lengths: Positions, h: int, m: int) -> tuple[Positions, Positions]:
@@ -126,47 +146,70 @@ def learn_pooled(parts: list[Examples], h: int) -> PooledRules | None:
     # Errors count at their real size, and recent ones most.
     weights = np.sqrt(examples.steps / (1 + examples.ages / h)).astype(np.float32)
     weights /= weights.mean()
+    peaks, common = (
+        np.quantile(examples.states, OUTER_PEAKS, axis=0).astype(np.float32),
+        _common_share(examples),
+    )
+    room = np.array(
+        [1] + [STATE_ROOM / (1 + (common / COMMON_SHARE) ** 2)] * len(STATES), np.float32
+    )
+    leanings = _leanings(examples.states, peaks) * room
     periods, halves = examples.ages * PERIODS // (examples.ages.max() + 1), examples.series % 2
     cells = [(period, half) for period in range(PERIODS) for half in range(2)]
     marks = [(periods == period) & (halves == half) for period, half in cells]
-    folds = [_Fold.of(examples, weights, chosen) for chosen in marks]
+    folds = [_Fold.of(examples, leanings, weights, chosen) for chosen in marks]
     foreseen = np.zeros_like(misses)
     for (period, half), chosen, fold in zip(cells, marks, folds, strict=True):
         apart = [
             each for (p, s), each in zip(cells, folds, strict=True) if p != period and s != half
         ]
-        foreseen[chosen] = fold.terms @ _fitted(apart)
+        foreseen[chosen] = fold.outputs(_fitted(apart))
     shares = np.linspace(-0.5, 1, 31, dtype=np.float32)
     best = shares[(np.abs(misses - shares[:, np.newaxis] * foreseen) @ weights).argmin()]
-    weight = round(USUAL_WEIGHT + HEED * float(best), 3)
+    weight = round((USUAL_WEIGHT + HEED * float(best)) / (1 + 2 * common), 3)
     left = misses - weight * foreseen
     width, coherence = _width(left, examples.reaches, weights), _coherence(left, examples)
-    return PooledRules(weight * _fitted(folds), weight, width, coherence, count)
+    return PooledRules(peaks, weight * room * _fitted(folds), weight, width, coherence, count)
+
+
+def _common_share(examples: Examples) -> float:
+    """Return the share of the misses' variance that lies between times, beyond that by chance."""
+    scores = np.tanh(2 * examples.misses.astype(float))
+    cases, sums = np.bincount(examples.ages), np.bincount(examples.ages, scores - scores.mean())
+    between = (sums**2 / np.maximum(cases, 1)).sum() / (scores.var() + 1e-12)
+    return max(float(between - np.count_nonzero(cases)) / len(scores), 0.0)
 
 
 class _Fold(NamedTuple):
     terms: Singles
+    leanings: Singles
     misses: Singles
     weights: Singles
     curvature: Floats
 
     @classmethod
-    def of(cls, examples: Examples, weights: Singles, chosen: Flags) -> "_Fold":
-        terms, misses, weights = examples.terms[chosen], examples.misses[chosen], weights[chosen]
+    def of(cls, examples: Examples, leanings: Singles, weights: Singles, chosen: Flags) -> "_Fold":
+        terms, misses = examples.terms[chosen], examples.misses[chosen]
+        leanings, weights = leanings[chosen], weights[chosen]
         # The weights of reweighted least squares, fixed at about what they will come to.
         scaled = terms * np.sqrt(weights / np.maximum(np.abs(misses), SMOOTH))[:, np.newaxis]
-        return cls(terms, misses, weights, (scaled.T @ scaled).astype(float))
+        design = (leanings[..., np.newaxis] * scaled[:, np.newaxis]).reshape(-1, _COLUMNS)
+        return cls(terms, leanings, misses, weights, (design.T @ design).astype(float))
+
+    def outputs(self, coefficients: Singles) -> Singles:
+        return np.einsum("ij,ij->i", self.terms @ coefficients, self.leanings)
 
 
 def _fitted(folds: list[_Fold]) -> Singles:
-    inverse = np.linalg.inv(sum(fold.curvature for fold in folds) + RIDGE * np.eye(2 * TERMS))
-    coefficients = np.zeros(2 * TERMS, np.float32)
+    inverse = np.linalg.inv(sum(fold.curvature for fold in folds) + RIDGE * np.eye(_COLUMNS))
+    coefficients = np.zeros((TERMS, 1 + len(STATES)), np.float32)
     for _ in range(ROUNDS):
         pull = -RIDGE * coefficients
         for fold in folds:
-            left = fold.misses - fold.terms @ coefficients
-            pull += (fold.weights * left / np.maximum(np.abs(left), SMOOTH)) @ fold.terms
-        coefficients += (inverse @ pull).astype(np.float32)
+            left = fold.misses - fold.outputs(coefficients)
+            slopes = fold.weights * left / np.maximum(np.abs(left), SMOOTH)
+            pull += fold.terms.T @ (slopes[:, np.newaxis] * fold.leanings)
+        coefficients += (inverse @ pull.T.ravel()).reshape(-1, TERMS).T
     return coefficients
 
 
