@@ -50,6 +50,15 @@ def public_holidays(
     return _holidays(*_country_and_region(str(place)), range(max(start, 1), min(end, 9998) + 1))
 
 
+def years_without_holidays(
+    place: object, first: "np.datetime64[Any]", last: "np.datetime64[Any]"
+) -> list[int]:
+    """Return the years of these times for which no holiday of the place is known."""
+    known = {day.year for each in public_holidays(place, first, last) for day in each.days.tolist()}
+    start, end = np.array([first, last]).astype("M8[Y]").astype(int) + 1970
+    return [year for year in range(start, end + 1) if year not in known]
+
+
 @lru_cache(maxsize=16)
 def _country_and_region(place: str) -> tuple[str, str | None]:
     import holidays

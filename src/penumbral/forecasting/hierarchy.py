@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from penumbral.arrays import Floats, ratio
-from penumbral.calendars.exogenous import Exogenous, ExogenousVariable
+from penumbral.calendars.exogenous import ExogenousVariable
 from penumbral.calendars.units import Flags
 from penumbral.errors import InputError, Message, listed, option
 from penumbral.forecasting.intervals.prediction import Prediction
@@ -165,7 +165,7 @@ class Hierarchy:
             stops=len(times) * np.arange(1, count + 1),
             future=np.tile(parts.future[0], (count, 1)),
             frequency=parts.frequency,
-            exogenous=Exogenous(parts.exogenous.holidays, tuple(variables)),
+            exogenous=replace(parts.exogenous, variables=tuple(variables)),
             fed=np.full(count, parts.fed[0]),
             bounds=self._bounds(parts.bounds),
         )

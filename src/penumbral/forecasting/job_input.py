@@ -7,10 +7,12 @@ from typing import Any
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from penumbral import limits
 from penumbral.arrays import Floats
 from penumbral.calendars.exogenous import Exogenous
+from penumbral.calendars.holidays import years_without_holidays
 from penumbral.calendars.steps import times_after
 from penumbral.errors import InputError, Message, counted, listed, option
 from penumbral.forecasting.amounts import Capacity
@@ -75,6 +77,14 @@ class Chosen:
                     f"{option('exclude', str(stretch))} leaves nothing out: the data run from "
                     f"{first} to {last}."
                 )
+        if guidance.holidays and table.dated and len(table):
+            span = table.times.min(), table.times.max()
+            if years := years_without_holidays(guidance.holidays, *span):
+                which = f"{len(years)} years from {years[0]} to " * (len(years) > 1) + str(years[-1])
+                notes.append(
+                    f"{option('holidays', guidance.holidays)}: no public holidays are known there "
+                    f"in {which}. Give such days with {option('events')}."
+                )
         bounds = guidance.bounds.of_series(table)
         if guidance.bounds.setting:
             floor, ceiling = np.repeat(bounds, np.diff(table.offsets), axis=0).T
@@ -130,7 +140,9 @@ class Chosen:
             stops=table.offsets[self.rows + 1],
             future=np.empty((len(self), 0), table.times.dtype),
             frequency=table.frequency,
-            exogenous=Exogenous(self.holidays, table.exogenous_variables(rows=self.rows)),
+            exogenous=Exogenous(
+                self.holidays, table.exogenous_variables(rows=self.rows), table.by_end
+            ),
             fed=np.zeros_like(self.rows),
             bounds=self.bounds[self.rows],
         )
@@ -141,10 +153,11 @@ class Chosen:
         A series that ends ``behind`` the others, by default behind the date on which most end,
         gets gaps up to there, so that it is forecast for the same times.
         """
-        table, skipped = self.table, np.zeros(len(self.table), np.int64)
-        skipped[self.rows] = behind = table.steps_behind[self.rows] if behind is None else behind
-        future = table.future(h, skipped)[self.rows]
-        exogenous = Exogenous(self.holidays, table.exogenous_variables(future, self.rows))
+        table = self.table
+        behind = table.steps_behind[self.rows] if behind is None else behind
+        future = self._future(h, behind)
+        variables = table.exogenous_variables(future, self.rows)
+        exogenous = replace(self.histories.exogenous, variables=variables)
         histories = replace(self.histories, future=future, exogenous=exogenous)
         if not behind.any():
             return histories
@@ -152,6 +165,17 @@ class Chosen:
         steps = np.arange(1, behind.max() + 1)
         between = times_after(earliest.times, earliest.offsets, steps, table.frequency)[0]
         return histories.with_gaps(behind, between)
+
+    def known_ahead(self, h: int, behind: Positions) -> "Chosen":
+        """Leave out the series that lack an explanatory value at one of the ``h`` steps."""
+        if self.table.exogenous is None:
+            return self
+        return self.without(self.table.lacking_future(self._future(h, behind), self.rows))
+
+    def _future(self, h: int, behind: Positions) -> NDArray[Any]:
+        skipped = np.zeros(len(self.table), np.int64)
+        skipped[self.rows] = behind
+        return self.table.future(h, skipped)[self.rows]
 
     def pooled(self) -> "Chosen":
         """Return those of the chosen series that are in the table's sample to learn from."""

@@ -58,7 +58,7 @@ class LatestTimeSeen(Model):
     name: str = "spy"
     learns_across_series = True
 
-    def fit(self, table):
+    def fit(self, table, progress=None):
         return replace(self, latest=table.packed().times.max())
 
     def predict(self, histories, *, intervals=True, progress=None):

@@ -55,4 +55,4 @@ def test_the_answer_tells_a_rule_of_one_series_among_several():
     noise[1, days == days.astype("M8[M]")] = 400
     frame = pl.DataFrame({"ds": days, "Medicine": noise[0], "Payroll": noise[1]})
     answer = " ".join(pn.forecast(frame, target_col=["Medicine", "Payroll"]).document().summary)
-    assert "on the 1st of the month, the forecast of Payroll is 300% higher" in answer
+    assert "on the 1st of the month, the forecast for Payroll is 4 times as high" in answer

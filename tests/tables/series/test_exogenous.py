@@ -9,7 +9,7 @@ import polars as pl
 import pytest
 import xlsxwriter
 
-from penumbral import read_series
+from penumbral import forecast, read_series
 from penumbral.errors import InputError
 from penumbral.tables.source import Upload
 from tests.paths import INPUTS
@@ -51,7 +51,7 @@ def test_one_message_has_all_missing_dates_and_its_advice_works():
     ]
     source = upload(rows, "date,y,heat")
     with pytest.raises(InputError, match=r"2024-01-12, 2024-01-15 to 2024-01-16\..*h=2"):
-        known(read_series(source, using="heat"), 7)
+        forecast(source, 7, using="heat")
     more = upload([("12 Jan 2024", 7), ("15 Jan 2024", 8), ("16 Jan 2024", 9)], "day,Heat")
     future = known(read_series(source, using="heat", X_df=more), 7)["heat"].future
     assert future.tolist() == [[10.5, 11.5, 7, 13.5, 14.5, 8, 9]]

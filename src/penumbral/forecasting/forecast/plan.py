@@ -14,6 +14,7 @@ from penumbral.forecasting.intervals.prediction import Prediction
 from penumbral.forecasting.job_input import Chosen, check_steps, settings_of
 from penumbral.forecasting.models.histories import Histories
 from penumbral.forecasting.models.interface import Forecasts, Model
+from penumbral.forecasting.models.progress import within
 from penumbral.forecasting.notes import long_season_notes, odd_ending_notes
 from penumbral.parallel import Progress
 from penumbral.tables.series.table import SeriesTable
@@ -42,10 +43,12 @@ class ForecastPlan:
     def run(self, table: SeriesTable, progress: Progress | None = None) -> ForecastResult:
         """Forecast every series of a table, first learning from it unless that has been done."""
         whole = Chosen.of(table, self.guidance)
-        plan = self if self.fitted else self._learned(whole)
+        plan = self if self.fitted else self._learned(whole, within(progress, 0, 1, 4))
         assert plan.fitted and plan.h
         _check_rows(len(table), plan.h)
         model, chosen = plan.fitted, self._usable(whole)
+        together = self.sums is not None and len(chosen) > 0
+        chosen = chosen.known_ahead(plan.h, chosen.steps_behind(together=together))
         if self.steps:
             check_steps(chosen)
         hierarchy = None
@@ -59,7 +62,7 @@ class ForecastPlan:
             histories = hierarchy.with_sums(histories)
 
         asked = (self.levels, self.quantiles, self.capacity, hierarchy, self.totals_by)
-        made = model.predict(histories, intervals=any(asked), progress=progress)
+        made = model.predict(histories, intervals=any(asked), progress=within(progress, 1, 4, 4))
         prediction = self._prediction(model, made, histories)
         prediction = (
             hierarchy.reconciled(made, prediction, closed)
@@ -96,7 +99,7 @@ class ForecastPlan:
             steps=self.steps,
         )
 
-    def _learned(self, whole: Chosen) -> "ForecastPlan":
+    def _learned(self, whole: Chosen, progress: Progress | None = None) -> "ForecastPlan":
         table = whole.table
         h = self.h or table.steps_known_ahead or table.frequency.default_horizon
         if self.totals_by:
@@ -108,7 +111,7 @@ class ForecastPlan:
             parts = self._usable(whole)
             if self.sums is not None:
                 parts = Hierarchy.asked_for(parts, self.sums)[0]
-            model = model.fit(parts.pooled().with_future(h))
+            model = model.fit(parts.pooled().with_future(h), progress)
         return replace(self, h=h, fitted=model)
 
     def _horizon_notes(self, h: int) -> list[Message]:

@@ -100,7 +100,7 @@ class Model(ABC):
         """Return the model with the calendar's seasons, if it takes seasons and was given none."""
         return self
 
-    def fit(self, table: Histories) -> Self:
+    def fit(self, table: Histories, progress: Progress | None = None) -> Self:
         """Return the model once it has learned what all these series have in common."""
         return self
 

@@ -56,9 +56,11 @@ class WithRunningTotals(Model):
     def on_calendar(self, frequency: Frequency) -> Self:
         return replace(self, inner=self.inner.on_calendar(frequency))
 
-    def fit(self, table: Histories) -> Self:
+    def fit(self, table: Histories, progress: Progress | None = None) -> Self:
         packed = table.packed()
-        return replace(self, inner=self.inner.fit(_as_steps(packed, find_restarts(packed))))
+        return replace(
+            self, inner=self.inner.fit(_as_steps(packed, find_restarts(packed)), progress)
+        )
 
     def predict(
         self, histories: Histories, *, intervals: bool = True, progress: Progress | None = None

@@ -272,27 +272,20 @@ class ExogenousSource:
         )
         return (*columns, *events)
 
-    def refuse_missing(self, missing: Flags, future: NDArray[Any], names: Sequence[str]) -> None:
-        """Name the columns, series and dates of the values that ``missing`` marks, if any."""
-        if not missing.any():
-            return
-        columns = [
-            self.columns[at].name for at in np.flatnonzero(missing.any(axis=(1, 2))).tolist()
-        ]
+    def why_missing(self, missing: Flags, future: NDArray[Any]) -> Message:
+        """Name the columns and the times of the values that ``missing`` marks for one series."""
+        columns = [self.columns[at].name for at in np.flatnonzero(missing.any(axis=1)).tolist()]
         lacking = np.logical_or.reduce(missing)
-        rows = np.flatnonzero(lacking.any(axis=1)).tolist()
-        whose = f" in {listed(names[row] for row in rows)}" if len(names) > 1 else ""
-        known = int(lacking.any(axis=0).argmax())
+        known = int(lacking.argmax())
         shorter = f" {option('h', known)} forecasts only the steps before." if known else ""
-        raise InputError(
-            f"{option('using')} needs future values of {listed(columns)}{whose} for "
+        return Message(
+            f"{option('using')} needs future values of {listed(columns)} for "
             f"{self._runs(future.view(np.int64), lacking)}. Add rows for these times, with the "
             f"series' own value blank, or give them in {option('X_df')}.{shorter}"
         )
 
-    def _runs(self, times: Integers, lacking: Flags) -> str:
-        every = np.unique(times)
-        edges = np.flatnonzero(np.diff(np.r_[False, np.isin(every, times[lacking]), False]))
+    def _runs(self, every: Integers, lacking: Flags) -> str:
+        edges = np.flatnonzero(np.diff(np.r_[False, lacking, False]))
         runs = [
             " to ".join(spell(time, self.dated) for time in sorted({first, last}))
             for first, last in zip(every[edges[::2]], every[edges[1::2] - 1], strict=True)

@@ -102,13 +102,14 @@ def apply(plan: SeriesPlan, rows: Rows, sources: SeriesSources) -> SeriesTable:
     kept, exogenous = points.series[points.offsets[:-1]], None
     others = [each for each in (sources.future, sources.events) if each is not None]
     notes: list[Message] = [note for each in others for note in each.origin.notes]
+    is_combined = bool(options.aggregate or options.stays)
+    by_end = not is_combined and any(map(names_ends, plan.columns.time))
     if plan.exogenous or sources.events is not None:
         like = replace(times, unit=points.unit, order=times.order or options.dates)
         future, events = (
             None if each is None else Companion(each, plan.columns, like)
             for each in (sources.future, sources.events)
         )
-        is_combined = bool(options.aggregate or options.stays)
         exogenous = ExogenousSource.read(
             rows.every,
             kept,
@@ -116,7 +117,7 @@ def apply(plan: SeriesPlan, rows: Rows, sources: SeriesSources) -> SeriesTable:
             future,
             events,
             frequency=frequency,
-            by_end=not is_combined and any(map(names_ends, plan.columns.time)),
+            by_end=by_end,
             is_aggregated=is_combined,
         )
         exogenous.check_size(len(points))
@@ -133,6 +134,7 @@ def apply(plan: SeriesPlan, rows: Rows, sources: SeriesSources) -> SeriesTable:
         units=tuple(map(Unit.of_sum, units) if options.aggregate == "sum" else units),
         zone=points.zone if times.is_zoned or has_clock else None,
         date_order=times.order,
+        by_end=by_end,
         exogenous=exogenous,
         present=plan.present,
         id_columns=tuple(plan.columns.ids),

@@ -16,6 +16,7 @@ from penumbral.calendars.frequency import IRREGULAR, Frequency
 from penumbral.calendars.opening import closed_steps
 from penumbral.calendars.steps import spell, steps_between, times_after
 from penumbral.calendars.units import DAY, Flags, Integers
+from penumbral.errors import Message
 from penumbral.origin import Origin
 from penumbral.tables.series.exogenous import ExogenousSource
 from penumbral.tables.series.names import BETWEEN_KEYS
@@ -48,6 +49,8 @@ class SeriesTable:
     """The zone of the local clock, where the input had one."""
     date_order: str | None = None
     """How the input's dates were read, where there was a choice."""
+    by_end: bool = False
+    """Whether a week is dated by its last day."""
     exogenous: ExogenousSource | None = None
     ended: Mapping[str, int] = field(default_factory=dict)
     """The series that were left out because they have ended, with their last times."""
@@ -131,7 +134,7 @@ class SeriesTable:
     def exogenous_variables(
         self, future: NDArray[Any] | None = None, rows: Indices | None = None
     ) -> tuple[ExogenousVariable, ...]:
-        """Return the explanatory columns and events, or say which future values are missing.
+        """Return the explanatory columns and events.
 
         ``future`` has the times to forecast, a row for each of the series ``rows``, by default all.
         """
@@ -140,21 +143,37 @@ class SeriesTable:
         rows = np.arange(len(self)) if rows is None else rows
         future = np.empty((len(rows), 0), self.times.dtype) if future is None else future
         ahead = self.exogenous.at(rows[:, None], future.view(np.int64))
-        needed = ~self.closed(future, rows)
-        self.exogenous.refuse_missing(
-            np.isnan(ahead) & needed, future, [self.ids[row] for row in rows]
-        )
         return self.exogenous.variables(self._past_exogenous, ahead)
+
+    def lacking_future(self, future: NDArray[Any], rows: Indices) -> dict[int, Message]:
+        """Say, by their places in ``rows``, which series lack an explanatory value ahead."""
+        if self.exogenous is None:
+            return {}
+        missing, reasons, told = self._missing(future, rows), {}, dict[bytes, Message]()
+        for place in np.flatnonzero(missing.any(axis=(0, 2))).tolist():
+            key = missing[:, place].tobytes() + future[place].tobytes()
+            if key not in told:
+                told[key] = self.exogenous.why_missing(missing[:, place], future[place])
+            reasons[place] = told[key]
+        return reasons
 
     @cached_property
     def steps_known_ahead(self) -> int:
-        """For how many steps all explanatory values are known, up to the default horizon."""
+        """For how many steps each series that has any explanatory values ahead has them all.
+
+        That is at most the default horizon.
+        """
         if self.exogenous is None:
             return 0
         future = self.future(self.frequency.default_horizon, self.steps_behind)
-        ahead = self.exogenous.at(np.arange(len(self))[:, None], future.view(np.int64))
-        missing = np.isnan(ahead) & ~self.closed(future)
-        return int(np.append(missing.any(axis=(0, 1)), True).argmax())
+        is_known = ~self._missing(future, np.arange(len(self))).any(axis=0)
+        counts = np.logical_and.accumulate(is_known, axis=1).sum(axis=1)
+        return int(counts[counts > 0].min()) if counts.any() else 0
+
+    def _missing(self, future: NDArray[Any], rows: Indices) -> Flags:
+        assert self.exogenous is not None
+        ahead = self.exogenous.at(rows[:, None], future.view(np.int64))
+        return np.isnan(ahead) & ~self.closed(future, rows)
 
     @cached_property
     def _past_exogenous(self) -> Floats:

@@ -197,3 +197,32 @@ def test_a_falling_profit_passes_zero_but_a_count_or_a_decay_does_not():
         assert lowest(falling)[5] < -3
         assert lowest(falling.round()).min() >= 0 and lowest(falling, bounds=(0, None)).min() >= 0
         assert lowest(120 * 0.93 ** np.arange(60) * rng.lognormal(0, 0.05, 60)).min() >= 0
+
+
+def test_a_series_without_future_values_is_skipped_and_the_others_go_on():
+    price = np.random.default_rng(0).uniform(1, 2, (3, 34))
+    frame = table(100 / price, weeks(34), 4, price=price)
+    result = pn.forecast(
+        frame.filter((pl.col("unique_id") != 1) | pl.col("y").is_not_null()), using="price"
+    )
+    assert_allclose(result.prediction.mean, 100 / price[[0, 2], -4:], rtol=0.05)
+    assert [each.name for each in result.skipped] == ["1"]
+    assert "needs future values of 'price'" in result.skipped[0].reason
+
+
+def test_years_without_holidays_get_a_note():
+    frame = table([np.resize([5, 6, 7], 150)], weeks(150, np.datetime64("2021-06-07")))
+    assert "known there in 2 years from 2023 to 2024" in pn.forecast(frame, holidays="UA").notes[-1]
+    assert not pn.forecast(frame, holidays="US").notes
+    assert_allclose(pn.forecast(frame, holidays="BV").prediction.mean, 6, atol=1.1)
+
+
+def test_no_rule_is_told_as_learned_from_nothing():
+    price = np.r_[np.random.default_rng(0).uniform(2, 3, 60), 1.5]
+    summary = (
+        pn.forecast(table([9e3 / price**5], weeks(61), 1, price=price), using="price")
+        .document()
+        .summary
+    )
+    told = next(each for each in summary if "lower than ever before" in each)
+    assert "times as high" in told and "carried on from the values seen" in told

@@ -11,7 +11,8 @@ from penumbral.forecasting.views.words import decimals_for, difference, step_nou
 from penumbral.render.document import Table
 
 TOLD_RULES = 3  # In sentences. The table has them all.
-LEAST_TOLD = 0.005  # A smaller share is not worth a sentence.
+LEAST_TOLD = 0.01  # A smaller share is not worth a sentence.
+LEAST_OF_MOST = 0.1  # Nor is less than this of what the strongest rule moved.
 _SOURCES = {"pooled": "all series", "columns": "other columns", "trained": "simulated series"}
 
 
@@ -19,7 +20,7 @@ def rule_sentences(series: SeriesForecast) -> list[str]:
     """Tell the few rules that moved this forecast most, and what was given but is not used."""
     if not (findings := series.findings):
         return []
-    told = list(filter(_is_telling, findings.rules))[:TOLD_RULES]
+    told = _telling(findings)[:TOLD_RULES]
     return [*(_sentence(rule, series) for rule in told), *_idle_variables(series, findings)]
 
 
@@ -29,11 +30,12 @@ def table_sentences(shown: Sequence[SeriesForecast]) -> list[str]:
         (abs(rule.moved) / (abs(series.findings.split.level).sum() or 1), rule, series)
         for series in shown
         if series.findings
-        for rule in filter(_is_telling, series.findings.rules)
+        for rule in _telling(series.findings)
     ]
     firsts: dict[str, str] = {}
     for _, rule, series in sorted(moved, key=lambda entry: -entry[0]):
-        firsts.setdefault(rule.condition, _sentence(rule, series, f" of {series.name}"))
+        name = series.name if series.name[:1].isalpha() else f"series {series.name!r}"
+        firsts.setdefault(rule.condition, _sentence(rule, series, f" for {name}"))
     # What one series does not use, another may.
     idle = [_idle_variables(series, series.findings) for series in shown if series.findings]
     everywhere = [
@@ -42,22 +44,25 @@ def table_sentences(shown: Sequence[SeriesForecast]) -> list[str]:
     return [*list(firsts.values())[:TOLD_RULES], *everywhere]
 
 
-def _is_telling(rule: Rule) -> bool:
-    return bool(rule.moved) and abs(rule.share or 1) >= LEAST_TOLD
+def _telling(findings: Findings) -> list[Rule]:
+    """Return the rules that moved the forecast enough to be worth a sentence."""
+    large = [rule for rule in findings.rules if abs(rule.share or 1) >= LEAST_TOLD and rule.moved]
+    most = max((abs(rule.moved) for rule in large), default=0)
+    return [rule for rule in large if abs(rule.moved) >= LEAST_OF_MOST * most]
 
 
 def _sentence(rule: Rule, series: SeriesForecast, whose: str = "") -> str:
     change = difference(float(f"{abs(rule.change):.2g}"), series.unit)
-    side = "higher" if rule.change > 0 else "lower"
-    plain = rule.share is None or series.unit.is_percentage or not rule.change
-    size = f"about {change} {side}" if plain and rule.change else rule.size
+    size, details = rule.size, [f"by about {change}"] * bool(rule.change)
+    if rule.change and (rule.share is None or series.unit.is_percentage):
+        size, details = f"about {change} {'higher' if rule.change > 0 else 'lower'}", []
     if rule.source == "pooled":
-        cases = counted(rule.support, "series", "series")
-    else:
-        cases = steps_text(rule.support, series.frequency)
-    cases = f"{'seen in' if rule.source == 'trained' else 'learned from'} {cases}"
-    details = cases if plain else f"by about {change}; {cases}"
-    return f"Rule: {rule.condition}, the forecast{whose} is {size} ({details})."
+        details.append(f"learned from {counted(rule.support, 'series', 'series')}")
+    elif rule.source != "trained":
+        cases = f"learned from {steps_text(rule.support, series.frequency)}"
+        details.append(cases if rule.support else rule.basis)
+    aside = f" ({'; '.join(details)})" if details else ""
+    return f"Rule: {rule.condition}, the forecast{whose} is {size}{aside}."
 
 
 def _idle_variables(series: SeriesForecast, findings: Findings) -> list[str]:

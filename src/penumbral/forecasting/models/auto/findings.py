@@ -57,11 +57,21 @@ class Rule:
 
     def __str__(self) -> str:
         cases = counted(self.support, *(("series",) * 2 if self.source == "pooled" else ("case",)))
-        return f"{self.condition[0].upper()}{self.condition[1:]}, values are {self.size} ({cases})."
+        basis = cases if self.support else self.basis
+        return f"{self.condition[0].upper()}{self.condition[1:]}, values are {self.size} ({basis})."
+
+    @property
+    def basis(self) -> str:
+        """What a rule rests on that has no case in its own series."""
+        if "than ever before" in self.condition:
+            return "carried on from the values seen"
+        return f"learned from other {'days like it' if self.source == 'holidays' else 'series'}"
 
     @property
     def size(self) -> str:
-        """The effect in words, to two digits: "18% higher", or "2.5 lower"."""
+        """The effect in words, to two digits: "18% higher", "9.6 times as high", or "2.5 lower"."""
+        if self.share is not None and self.share >= 2:
+            return f"{float(f'{1 + self.share:.2g}'):,.12g} times as high"
         number, sign = (self.change, "") if self.share is None else (100 * self.share, "%")
         return f"{float(f'{abs(number):.2g}'):,.12g}{sign} {'higher' if number > 0 else 'lower'}"
 

@@ -89,7 +89,7 @@ class Auto(Model):
         return replace(self, season_length=self.season_length or frequency.season_lengths or None)
 
     @one_blas_thread()
-    def fit(self, table: Histories) -> Self:
+    def fit(self, table: Histories, progress: Progress | None = None) -> Self:
         model = replace(self, pooled_rules=None, shared=Shared())
         if len(table) == 1:
             return model
@@ -97,9 +97,9 @@ class Auto(Model):
         table = _in_own_order(recent(table, self.setup.lengths)[1])
         if "shared" not in self.setup.left_out:
             model = replace(model, shared=learn_shared(table, model.setup.subjects))
-        return model._with_pooled_rules(table)
+        return model._with_pooled_rules(table, progress)
 
-    def _with_pooled_rules(self, table: Histories) -> Self:
+    def _with_pooled_rules(self, table: Histories, progress: Progress | None) -> Self:
         if "pooled" in self.setup.left_out or len(table) < LEAST_SERIES:
             return self
         rows, backs = past_origins(table.lengths, table.h, cycles_of(self.setup.lengths)[0])
@@ -111,7 +111,7 @@ class Auto(Model):
             batch = Adjusted(table[part], self.setup)
             return batch.examples(rows[own] - part.start, backs[own], part.start)
 
-        parts = _in_batches(table, examples, None, counts)
+        parts = _in_batches(table, examples, progress, counts)
         return replace(self, pooled_rules=learn_pooled(parts, table.h) if parts else None)
 
     @one_blas_thread()
