@@ -80,7 +80,9 @@ class Chosen:
         if guidance.holidays and table.dated and len(table):
             span = table.times.min(), table.times.max()
             if years := years_without_holidays(guidance.holidays, *span):
-                which = f"{len(years)} years from {years[0]} to " * (len(years) > 1) + str(years[-1])
+                which = f"{len(years)} years from {years[0]} to " * (len(years) > 1) + str(
+                    years[-1]
+                )
                 notes.append(
                     f"{option('holidays', guidance.holidays)}: no public holidays are known there "
                     f"in {which}. Give such days with {option('events')}."
