@@ -207,7 +207,7 @@ class Prediction:
             values[(values < nothing) & (nothing > 0)] = 0
         np.rint(values, out=values, where=spread.whole[:, np.newaxis] == 1)
         floor, ceiling = self.floor_and_ceiling()
-        return np.minimum(np.maximum(values + 0.0, floor), ceiling).reshape(-1, *self.mean.shape)
+        return np.minimum(np.maximum(values + 0.0, floor), ceiling)
 
     @cached_property
     def _ends(self) -> Floats:
