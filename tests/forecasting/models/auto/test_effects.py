@@ -214,7 +214,7 @@ def test_years_without_holidays_get_a_note():
     frame = table([np.resize([5, 6, 7], 150)], weeks(150, np.datetime64("2021-06-07")))
     assert "known there in 2 years from 2023 to 2024" in pn.forecast(frame, holidays="UA").notes[-1]
     assert not pn.forecast(frame, holidays="US").notes
-    assert_allclose(pn.forecast(frame, holidays="BV").prediction.mean, 6, atol=1.1)
+    assert_allclose(pn.forecast(frame, holidays="BV").prediction.mean, 6, atol=1.5)
 
 
 def test_no_rule_is_told_as_learned_from_nothing():

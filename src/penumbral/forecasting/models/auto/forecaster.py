@@ -91,7 +91,7 @@ class Auto(Model):
     @one_blas_thread()
     def fit(self, table: Histories, progress: Progress | None = None) -> Self:
         model = replace(self, pooled_rules=None, shared=Shared())
-        if len(table) == 1:
+        if len(table) <= 1:
             return model
         check_holidays(table)
         table = _in_own_order(recent(table, self.setup.lengths)[1])

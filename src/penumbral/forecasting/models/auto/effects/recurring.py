@@ -27,7 +27,7 @@ LEVEL_REACH = 7  # A day is compared with those up to this many days away.
 NOISE_REACH = 45  # And its departure with theirs up to this many.
 PRIOR_DAYS = 3.0  # The usual noise counts as so many days in judging how alike a day's cases are.
 # The t statistic and the cases that a day needs, by how many of its kind are tried.
-MONTHLY, YEARLY, EASTER, REGIONAL = (3.8, 3), (4.3, 2), (3.8, 2), (3.0, 1)
+MONTHLY, YEARLY, EASTER, REGIONAL = (3.8, 3), (4.3, 2), (3.8, 2), (4.0, 1)
 MOST_DAYS = 40  # Recurring days with a rule of their own.
 _NTH = ("first", "second", "third", "fourth", "fifth", "last")
 _AROUND_EASTER = ("Maundy Thursday", "Good Friday", "Holy Saturday", "Easter Day", "Easter Monday")
