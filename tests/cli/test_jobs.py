@@ -2,10 +2,13 @@ import json
 import shlex
 import shutil
 
+import numpy as np
+import polars as pl
 import pytest
 
 import penumbral as pn
 from penumbral.examples import EXAMPLES, FOLDER
+from penumbral.jobs import JOBS
 from penumbral.render.json_text import json_text
 from penumbral.render.record import repeat_command
 from tests.command import run, run_json, spawn
@@ -93,3 +96,43 @@ def test_examples_are_copied_but_never_over_a_users_file(tmp_path):
     with pytest.raises(pn.InputError, match="is not the example"):
         run("demo", "--copy", tmp_path)
     assert (tmp_path / "votes.csv").read_bytes() == LAPTOPS.read_bytes()
+
+
+@pytest.fixture(scope="module")
+def battery(tmp_path_factory):
+    """A survey with many questions, and many columns that describe the respondents."""
+    rng = np.random.default_rng(0)
+    liking = rng.integers(2, 5, (3, 40))[rng.integers(0, 3, 400)]
+    answers = {
+        f"Question {at}": (column + rng.integers(-1, 2, 400)) for at, column in enumerate(liking.T)
+    }
+    facts = {f"Fact {at}": rng.choice(["north", "south", f"isle {at}"], 400) for at in range(60)}
+    path = tmp_path_factory.mktemp("survey") / "battery.csv"
+    pl.DataFrame(answers | facts).write_csv(path)
+    return path
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "cluster {battery} --groups 6",
+        "rank {battery} --method all",
+        "forecast {examples}/wards.csv --id ward --total --above 30 --horizon 90",
+        "forecast {examples}/arrivals.csv --horizon 90",
+        "backtest {examples}/wards.csv --id ward --model chen,yu --order 1,2,3 --windows 2",
+    ],
+)
+def test_an_answer_fits_a_screen_and_full_gives_the_rest(command, battery):
+    arguments = [word.format(battery=battery, examples=FOLDER) for word in command.split()]
+    short, full = run(*arguments), run(*arguments, "--full")
+    assert len(short.output.splitlines()) <= 60 < len(full.output.splitlines())
+    assert "--full" in short.output
+    assert short.stdout.split("\n\n")[1] == full.stdout.split("\n\n")[1]
+
+
+@pytest.mark.parametrize("job", JOBS)
+def test_the_help_has_the_usual_options_first_and_the_researchers_apart(job):
+    shown = run(job, "--help").stdout
+    usual = shown[shown.index("Usual options:") : shown.index("Output:")]
+    assert 1 < usual.count("\n  --") <= 6
+    assert shown.index("Output:") < shown.index("For researchers:") < shown.index("--steps  ")

@@ -22,7 +22,7 @@ from penumbral.render.terminal import paragraph, table_text
 _LAPTOPS, _SERIES = FOLDER / "laptops.csv", FOLDER / "series.csv"
 _LAPTOP_WEIGHTS = [0.3, 0.1, 0.3, 0.2, 0.1]
 _COMPARED_FAMILIES = ("complex-picture", "complex-intuitionistic", "picture", "intuitionistic")
-_SENTENCES = 3
+_SENTENCES, _ROWS = 3, 12
 """How much of each job's answer is shown."""
 _PRINTED_ERRORS = {1: (98.03, 1.61), 2: (84.61, 1.34), 3: (None, None)}
 
@@ -106,4 +106,4 @@ def _in_short(title: str, result: Result) -> Iterator[str]:
     document = result.document()
     yield _heading(title, result)
     yield "\n".join(map(paragraph, document.summary[:_SENTENCES]))
-    yield table_text(document.tables[0])
+    yield table_text(document.tables[0], _ROWS)

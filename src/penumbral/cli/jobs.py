@@ -3,6 +3,7 @@
 import signal
 import sys
 from collections.abc import Mapping
+from itertools import chain, groupby
 from pathlib import Path
 from typing import Any
 
@@ -21,27 +22,39 @@ _JOINED = click.Option(
 )
 
 
-def job_command(job: Job) -> click.Command:
-    """Return the subcommand that runs ``job``."""
-    return click.Command(
-        job.name,
-        callback=click.pass_context(lambda context, **_: _run(job, context.params)),
-        help=f"{job.help}\n\nFILE is CSV, TSV, Excel, ODS or Parquet; - reads standard input.",
-        short_help=job.help,
-        params=[
-            click.Argument(["file"]),
-            *map(_parameter, job.options),
-            click.Option(["--json"], is_flag=True, help="Print one JSON object."),
-            click.Option(
-                ["--out"],
-                metavar="FILE",
-                multiple=True,
-                help="Also save as .csv, .xlsx, .tex, .json, .html, .png, .svg or .pdf."
-                + " With .groups, the groups alone, to pass on." * (job is CLUSTER),
-            ),
-            *([_JOINED] if job is CLUSTER else []),
-        ],
-    )
+class JobCommand(click.Command):
+    """A command whose help has its options under headings, the usual ones first."""
+
+    def __init__(self, job: Job) -> None:
+        usual, *others = (
+            (str(heading), [_parameter(entry) for entry in entries])
+            for heading, entries in groupby(job.options, lambda entry: entry.heading)
+        )
+        self._headings = dict([usual, ("Output", _output_options(job)), *others])
+        super().__init__(
+            job.name,
+            callback=click.pass_context(lambda context, **_: _run(job, context.params)),
+            help=f"{job.help}\n\nFILE is CSV, TSV, Excel, ODS, Parquet, SPSS or Stata; - reads "
+            "standard input.",
+            short_help=job.help,
+            params=[click.Argument(["file"]), *chain(*self._headings.values())],
+        )
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for heading, options in self._headings.items():
+            with formatter.section(heading):
+                formatter.write_dl(filter(None, (each.get_help_record(ctx) for each in options)))
+
+
+def _output_options(job: Job) -> list[click.Option]:
+    saving = "Also save as .csv, .xlsx, .tex, .json, .html, .png, .svg or .pdf."
+    saving += " With .groups, the groups alone, to pass on." * (job is CLUSTER)
+    return [
+        click.Option(["--out"], metavar="FILE", multiple=True, help=saving),
+        *[_JOINED] * (job is CLUSTER),
+        click.Option(["--full"], is_flag=True, help="Print every table."),
+        click.Option(["--json"], is_flag=True, help="Print one JSON object."),
+    ]
 
 
 def _parameter(entry: Option) -> click.Option:
@@ -99,6 +112,10 @@ def _run(job: Job, typed: Mapping[str, Any]) -> None:
         save(result, target)
     for target in joined:
         result.joined(source, target)
-    click.echo(json_text(result) if typed["json"] else result_text(result) + "\n")
-    for line in (*remarks(result), *(f"Saved {target}" for target in (*typed["out"], *joined))):
+    full = typed["full"]
+    click.echo(json_text(result) if typed["json"] else result_text(result, full=full) + "\n")
+    for line in (
+        *remarks(result, full=full),
+        *(f"Saved {target}" for target in (*typed["out"], *joined)),
+    ):
         click.echo(line, err=True)

@@ -9,7 +9,7 @@ from typing import NoReturn
 
 import click
 
-from penumbral.cli.jobs import job_command
+from penumbral.cli.jobs import JobCommand
 from penumbral.errors import InputError
 from penumbral.jobs import JOBS
 
@@ -34,7 +34,7 @@ def penumbral() -> None:
 
 
 for _job in JOBS.values():
-    penumbral.add_command(job_command(_job))
+    penumbral.add_command(JobCommand(_job))
 
 
 @penumbral.command()

@@ -58,6 +58,8 @@ class Document:
     steps: Sequence[Table] = ()
     method: Sequence[str] = ()
     """How the answer was worked out, for the reader who asks. It stands after the tables."""
+    main: int = 1
+    """How many of the first tables the terminal shows unasked."""
 
 
 def matrix_table(
