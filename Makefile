@@ -1,15 +1,19 @@
 PYTHON ?= python3
 BIN := .venv/bin
 BENCH := .venv-bench/bin
-BENCHMARKS ?= groups closure hierarchy forecast_suite forecast_accuracy forecast_speed forecast_daily ranges circular decision panels algebra reading startup growth limits
+BENCHMARKS ?= groups closure hierarchy forecast_suite forecast_accuracy forecast_speed forecast_daily ranges circular decision panels algebra reading startup command growth limits
 
-.PHONY: demo serve test bench install-check oldest-check statsforecast-check
+.PHONY: demo serve docs test bench install-check oldest-check statsforecast-check
 
 demo: .venv/installed
 	@$(BIN)/penumbral demo
 
 serve: .venv/installed-web
 	@$(BIN)/penumbral serve
+
+docs: .venv/installed-docs
+	$(BIN)/python docs/generate.py
+	$(BIN)/mkdocs build
 
 test: .venv/installed-test
 	$(BIN)/ruff check

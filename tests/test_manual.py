@@ -3,13 +3,14 @@
 import re
 import shlex
 import shutil
+import subprocess
+import sys
 
 import pytest
 
 import penumbral as pn
+from docs import generate
 from penumbral.examples import FOLDER
-from penumbral.jobs import JOBS
-from penumbral.options.option import flag
 from tests.command import run
 from tests.paths import ROOT
 
@@ -59,8 +60,24 @@ def test_the_readme_lists_every_page():
     assert not [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in text(PAGES[0])]
 
 
-def test_the_reference_has_every_option_and_name():
-    commands, library = (text(ROOT / "docs" / name) for name in ("command.md", "library.md"))
-    flags = {flag(entry.name) for job in JOBS.values() for entry in job.options}
-    assert not [each for each in flags if not re.search(f"`{each}[` ]", commands)]
-    assert not [name for name in pn.__all__ if f"`{name}" not in library]
+@pytest.mark.parametrize("name", generate.PAGES)
+def test_the_generated_pages_are_up_to_date(name):
+    assert text(ROOT / "docs" / name) == generate.page_text(name), "Run make docs."
+
+
+def test_the_library_page_has_every_name():
+    assert not [name for name in pn.__all__ if f"`{name}" not in text(ROOT / "docs/library.md")]
+
+
+def test_the_site_builds_with_search_and_fails_on_a_broken_link(tmp_path):
+    shutil.copytree(ROOT / "docs", tmp_path / "docs")
+    shutil.copy(ROOT / "mkdocs.yml", tmp_path)
+
+    def build():
+        command = [sys.executable, "-m", "mkdocs", "build"]
+        return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+
+    assert (built := build()).returncode == 0, built.stderr
+    assert "minimum trace" in text(tmp_path / "site/search/search_index.json")
+    (tmp_path / "docs/index.md").write_text("[Lost](command.md#no-such-heading)")
+    assert build().returncode != 0

@@ -16,7 +16,7 @@ from penumbral.render.roles import role_lines
 _WIDTH = 100
 _WIDEST_COLUMN = 60
 _SCREEN_LINES = 58
-_MOST_ROWS, _FEWEST_ROWS = 1_000, 8
+_MOST_ROWS, _FEWEST_ROWS = 1_000, 5
 _REMARK_LINES = 4
 """Of one list of columns or names, unless everything is asked for."""
 _MOST_REASONS = 3

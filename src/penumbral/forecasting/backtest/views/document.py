@@ -38,9 +38,8 @@ def describe(result: BacktestRecord) -> Document:
     summary = [verdict, *_chance(result, model), *more, *_coverage(result, model), _design(result)]
     names = [*(model.name for model in result.lineup.compared), *labels(result)[result.benchmarks]]
     steps = [_window_table(result, name) for name in (ids if result.steps else ())]
-    return Document(
-        title, [*summary, *_hindsight(result)], score_tables(result, names, labels(result)), steps
-    )
+    tables = score_tables(result, names, labels(result))
+    return Document(title, [*summary, *_hindsight(result)], tables, steps, main=min(len(ids), 2))
 
 
 def payload(result: BacktestRecord) -> dict[str, Any]:

@@ -33,9 +33,8 @@ def describe(result: SavedRecord) -> Document:
         title = f"Score of the saved forecast of {result.chosen.parts:,} series"
     verdicts = headline(result, ["The saved forecast"], labels(result))
     summary = [*verdicts, *_ranges(result), _stretch(result)]
-    return Document(
-        title, summary, [*score_tables(result, labels(result), labels(result)), step_table(result)]
-    )
+    tables = [*score_tables(result, labels(result), labels(result)), step_table(result)]
+    return Document(title, summary, tables, main=2)
 
 
 def payload(result: SavedRecord) -> dict[str, Any]:

@@ -24,6 +24,7 @@ from penumbral.render.document import Document, Table
 
 FORMAT = 1
 """The version of the JSON object, which ``backtest`` reads back."""
+_MAIN_TABLES = 3
 
 
 def describe(result: ForecastRecord) -> Document:
@@ -37,7 +38,9 @@ def describe(result: ForecastRecord) -> Document:
         totals = totals_table(result) if result.quantiles else None
         tables = [*filter(None, [periods_table(result), totals]), forecast_table(result), *behind]
         summary = [*period_sentences(result, 0), *series_summary(series), *ended_sentences(result)]
-        return Document(title, summary, tables, steps)
+        return Document(
+            title, summary, tables, steps, main=min(len(tables) - len(behind), _MAIN_TABLES)
+        )
     steps = [
         replace(table, title=f"{series.name}: {table.title}")
         for series in _stepped(result)
@@ -52,7 +55,13 @@ def describe(result: ForecastRecord) -> Document:
     tables = [*filter(None, overviews), forecast_table(result), *behind]
     sums = ("", " and their total", " and their sums")[min(result.chosen.sums, 2)]
     title = f"Forecast of {result.chosen.parts:,} series{sums}"
-    return Document(title, many_summary(result), tables, steps)
+    return Document(
+        title,
+        many_summary(result),
+        tables,
+        steps,
+        main=min(len(tables) - len(behind), _MAIN_TABLES),
+    )
 
 
 def payload(result: ForecastRecord) -> dict[str, Any]:
