@@ -473,3 +473,90 @@ def test_fuzzy_weights_may_be_typed(tmp_path):
         assert_allclose(sorted(each["score"] for each in found["items"]), sorted(expected))
     with pytest.raises(InputError, match="weights='entropy' has no form"):
         rank(path, family="triangular", weights="entropy")
+
+
+def test_a_column_for_each_judge():
+    table = frame(
+        "Candidate,Judge 1,Judge 2,Judge 3,Average\nx,8,5,9,7.3\ny,8.5,,9,8.8\nz,6,3,7,5.3"
+    )
+    result = rank(table)
+    assert result.evening.shifted
+    assert [judge.name for judge in result.judges.each] == ["Judge 1", "Judge 2", "Judge 3"]
+    assert_allclose([scores(result)[item] for item in "xz"], [22 / 3, 16 / 3])
+    assert rank(table, use=["Judge 1", "Judge 3"]).criteria == ("Judge 1", "Judge 3")
+
+
+def test_the_note_on_a_header_leads_to_judges_in_its_top_row(tmp_path):
+    text = ",Pat,,Quinn,\nCandidate,skill,drive,skill,drive\nAnn,5,4,3,2\nBob,2,3,4,5"
+    (path := tmp_path / "panel.csv").write_text(text)
+    assert any("write 'judge' in its first cell" in note for note in rank(path).notes)
+    path.write_text(f"judge{text}")
+    assert scores(rank(path, weights={"skill": 3, "drive": 1})) == {"Ann": 3.75, "Bob": 3.25}
+
+
+@pytest.mark.parametrize(
+    "sheets",
+    [
+        {
+            "Ann": [["Interviewer", "Skill", "Drive"], ["Pat", 5, 4], ["Max", 3, 2]],
+            "Bob": [["Interviewer", "Skill", "Drive"], ["max", 4, 5], ["Pat", 2, 3]],
+        },
+        {
+            "Ann": [["Criterion", "Judge 1", "Judge 2"], ["Skill", 5, 3], ["Drive", 4, 2]],
+            "Bob": [["Criterion", "Judge 1", "Judge 2"], ["Skill", 2, 4], ["Drive", 3, 5]],
+        },
+    ],
+)
+def test_a_sheet_for_each_candidate(sheets, tmp_path):
+    result = rank(workbook(tmp_path / "panel.xlsx", sheets), weights=[3, 1])
+    assert scores(result) == {"Ann": 3.75, "Bob": 3.25}
+
+
+@pytest.mark.parametrize(
+    ("third", "completed"),
+    [
+        (
+            [["Name", "Skil", "Drive"], *PAT[1:]],
+            [["Name", "Skil", "Drive", "Skill"], *PAT[1:]],
+        ),
+        ([*PAT[:2], ["Bobby", 5, 5]], [*PAT[:2], ["Bobby", 5, 5], ["Bob"]]),
+    ],
+)
+def test_a_name_that_one_judge_spells_otherwise_is_asked_about(third, completed, tmp_path):
+    sheets = {"Pat": PAT, "Max": QUINN}
+    with pytest.raises(InputError, match=r"the sheet 'Sam' has .* where the others have"):
+        rank(workbook(tmp_path / "panel.xlsx", sheets | {"Sam": third}))
+    assert rank(workbook(tmp_path / "panel.xlsx", sheets | {"Sam": completed})).winners
+
+
+def test_a_judge_may_call_the_first_column_otherwise(tmp_path):
+    sheets = {"Pat": PAT, "Max": [["Applicant", "drive", "skill"], *QUINN[1:]]}
+    result = rank(workbook(tmp_path / "panel.xlsx", sheets), weights=[3, 1])
+    assert scores(result) == {"Ann": 3.75, "Bob": 3.25}
+
+
+def test_weights_in_the_panels_own_workbook(tmp_path):
+    expected = {"Ann": 3.75, "Bob": 3.25}
+    weights = [["criterion", "weight"], ["Skill", 3], ["Drive", 1]]
+    path = workbook(tmp_path / "panel.xlsx", {"Pat": PAT, "Max": QUINN, "Weights": weights})
+    assert scores(rank(path, weights=path)) == expected
+    rows = {"Pat": [*PAT, ["Weight", 3, 1]], "Max": [*QUINN, ["Weight", 1, 3]]}
+    assert scores(rank(workbook(path, rows))) == expected
+
+
+def test_a_sheet_of_weights_from_each_judge(tmp_path):
+    panel = workbook(tmp_path / "panel.xlsx", {"Pat": PAT, "Max": QUINN})
+
+    def weights(sheets):
+        return rank(panel, weights=workbook(tmp_path / "weights.xlsx", sheets)).weights
+
+    pairs = [[["", "Skill", "Drive"], ["Skill", 1, x], ["Drive", None, 1]] for x in (9, 1)]
+    assert_allclose(weights(dict(zip(("Lee", "Sam"), pairs, strict=True))), [0.75, 0.25])
+    plain = [[["criterion", "weight"], ["Skill", x], ["Drive", 10 - x]] for x in (9, 5)]
+    assert_allclose(weights(dict(zip(("Pat", "Max"), plain, strict=True))), [0.7, 0.3])
+    assert_allclose(weights(dict(zip(("Bold", "Safe"), plain, strict=True))), [0.9, 0.1])
+
+
+def test_best_and_worst_as_two_rows():
+    rows = f"side,{','.join(CRITERIA)}\nBest to others,1,2,4\nOthers to worst,4,2,1"
+    assert_allclose(rank(INTERVIEWS, weights=frame(rows)).weights, np.array([4, 2, 1]) / 7)

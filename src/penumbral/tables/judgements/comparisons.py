@@ -1,10 +1,11 @@
 """Files that weigh criteria by ranks, by pairwise comparisons, or by the best and the worst."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 import numpy as np
+import polars as pl
 
 from penumbral.arrays import Floats
 from penumbral.errors import InputError
@@ -24,6 +25,7 @@ _ROUNDING = 0.15
 
 def elicited(table: Table) -> ElicitedWeights | None:
     """Return the weights that a table of ranks or comparisons gives; None for any other table."""
+    table = _with_extremes_across(table)
     expert = next((name for name in table.names if folded(name) in EXPERT), None)
     columns = [name for name in table.names if name != expert and table[name].count()]
     if len(columns) < 2:
@@ -37,12 +39,8 @@ def elicited(table: Table) -> ElicitedWeights | None:
         square = [headed[folded(name)] for name in names]
         matrices = [_reciprocal(_in_order(own, first, names), square) for own in judges]
         return from_pairs(names, np.exp(np.log(matrices).mean(axis=0)))
-    best, worst = (
-        [name for key, name in headed.items() if word in key.split() or key == short]
-        for word, short in (("best", "bo"), ("worst", "ow"))
-    )
-    if len(best) == len(worst) == 1 and best != worst:
-        given = [_to_extremes(_in_order(own, first, names), best + worst) for own in judges]
+    if extremes := _extremes(headed.values()):
+        given = [_to_extremes(_in_order(own, first, names), extremes) for own in judges]
         return from_best_and_worst(names, *np.exp(np.log(given).mean(axis=0)))
     if not WEIGHT.isdisjoint(headed):
         return None
@@ -52,6 +50,27 @@ def elicited(table: Table) -> ElicitedWeights | None:
         ranks = [_numbers(_in_order(own, first, names), ranked).T for own in judges]
         return from_ranks(names, np.concatenate(ranks))
     return None
+
+
+def _extremes(names: Collection[str]) -> list[str]:
+    """Return the names of the comparisons with the best and with the worst, if both are there."""
+    best, worst = (
+        [name for name in names if word in folded(name).split() or folded(name) == short]
+        for word, short in (("best", "bo"), ("worst", "ow"))
+    )
+    return best + worst if len(best) == len(worst) == 1 and best != worst else []
+
+
+def _with_extremes_across(table: Table) -> Table:
+    """Turn two rows of comparisons, with the best and with the worst, into columns."""
+    first, *criteria = table.names
+    if len(table) != 2 or not criteria or not _extremes([*table.text(first).drop_nulls()]):
+        return table
+    cells = pl.DataFrame([table.text(name) for name in criteria])
+    frame = cells.transpose(
+        include_header=True, header_name="criterion", column_names=table.text(first)
+    )
+    return replace(table, frame=frame, rows=table.rows[:1].repeat(len(criteria)))
 
 
 def _holds_ranks(table: Table, name: str, count: int) -> bool:

@@ -1,9 +1,8 @@
-"""Panels with the experts side by side or on sheets, turned into a row for each."""
+"""Panels with the experts side by side, turned into a row for each."""
 
 import re
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -24,8 +23,6 @@ from penumbral.tables.judgements.headings import (
 from penumbral.tables.judgements.plan import GivenExpertWeights, Policy, Settings
 from penumbral.tables.judgements.vocabulary import term_key
 from penumbral.tables.judgements.weights import Panel, read_expert_weights
-from penumbral.tables.read import read_table
-from penumbral.tables.source import STANDARD_INPUT, Source, Upload, is_file, load
 from penumbral.tables.table import Table
 from penumbral.tables.words import folded
 
@@ -86,7 +83,19 @@ def _with_experts_down(table: Table, terms: frozenset[str], settings: Settings) 
         used, panel = find(table, terms)
         if len(panel) > 1:
             return _stacked(table, [name for name in table.names if name not in used], panel)
+    if settings.policy.reads_panels and (judges := numbered_judges(table)):
+        panel = {name: {"score": table.text(name)} for name in judges}
+        return _stacked(table, table.names[:1], panel).noting(
+            f"{table.title}: read a column for each judge. {option('use')} keeps them as criteria."
+        )
     return _with_named_judges_down(table) if may_be_a_panel(table, settings.policy) else table
+
+
+def numbered_judges(table: Table) -> list[str]:
+    """Return columns such as "Judge 1", if only sums stand beside them. "E1" may be a criterion."""
+    names = [name for name in table.names[1:] if not _SUMS.fullmatch(folded(name))]
+    are_judges = all(names_an_expert(name) and len(name) > len("DM 10") for name in names)
+    return names if are_judges and len(names) > 1 and not names_an_expert(table.names[0]) else []
 
 
 def may_be_a_panel(table: Table, policy: Policy) -> bool:
@@ -102,7 +111,7 @@ def _with_named_judges_down(table: Table) -> Table:
     cells = {name: own for name, own in table.headings.items() if len(own) == 2 and all(own)}
     cells.pop(table.names[0], None)
     times = Counter(own[level] for own in cells.values())
-    used = [name for name, own in cells.items() if times[own[level]] > 1 and _may_judge(own[level])]
+    used = [name for name, own in cells.items() if times[own[level]] > 1 and may_judge(own[level])]
     judges = dict.fromkeys(cells[name][level] for name in used)
     if not _are_judges(judges):
         return table
@@ -112,50 +121,8 @@ def _with_named_judges_down(table: Table) -> Table:
         panel[cells[name][level]][cells[name][1 - level]] = table.text(name)
     sums = [name for name, own in cells.items() if _SUMS.fullmatch(folded(own[level]))]
     stacked = _stacked(table, [name for name in table.names if name not in used + sums], panel)
-    return stacked.noting(f"{table.title}: the header names the judges {listed(judges)}.")
-
-
-def with_judges_sheets(table: Table, source: Source) -> Table:
-    """Stack the sheets of a workbook that judge the same items on the same criteria."""
-    if table.separator or not is_file(source) or source == STANDARD_INPUT:
-        return table
-    from penumbral.tables.workbook import visible_sheets
-
-    content, origin = load(source)
-    upload, sheets = Upload(str(origin.name), content), {}
-    names = visible_sheets(upload)
-    for name in filter(_may_judge, names if len(names) > 1 else ()):
-        with suppress(InputError):
-            sheets[name] = read_table(upload, name)
-    first = next((each for each in sheets.values() if len(each.names) > 1), table)
-    if not EXPERT.isdisjoint(map(folded, first.names)):
-        return table
-    sheets = {name: each for name, each in sheets.items() if _is_alike(each, first)}
-    items = [{*map(term_key, each.text(each.names[0]).drop_nulls())} for each in sheets.values()]
-    if len(set().union(*items)) == sum(map(len, items)):
-        return table
-    columns: dict[str, str] = {}
-    frame = pl.concat(
-        [
-            pl.DataFrame(
-                {columns.setdefault(folded(name), name): each.text(name) for name in each.names}
-            ).insert_column(1, pl.Series("judge", [judge] * len(each)))
-            for judge, each in sheets.items()
-        ],
-        how="diagonal",
-    )
-    spelled = pl.first().first().over(pl.first().str.to_lowercase())
-    others = [name for name in names if name not in sheets]
-    left_out = f", and not {listed(others)}" * bool(others)
-    return replace(
-        first,
-        frame=frame.with_columns(spelled),
-        rows=np.concatenate([each.rows for each in sheets.values()]),
-        origin=replace(table.origin, notes=first.origin.notes),
-    ).noting(
-        f"{table.title}: read a sheet for each judge ({listed(sheets)}){left_out}. "
-        f"{option('sheet')} reads one alone."
-    )
+    advice = " If they are in its top row, write 'judge' in its first cell." * level
+    return stacked.noting(f"{table.title}: the header names the judges {listed(judges)}.{advice}")
 
 
 def _are_judges(names: Collection[str]) -> bool:
@@ -164,14 +131,8 @@ def _are_judges(names: Collection[str]) -> bool:
     return len(names) > 1 and not (are_ends or any(map(split_heading, names)))
 
 
-def _may_judge(name: str) -> bool:
+def may_judge(name: str) -> bool:
     return not (_SUMS.fullmatch(folded(name)) or _NO_JUDGE.search(folded(name)))
-
-
-def _is_alike(sheet: Table, first: Table) -> bool:
-    """A judge may add a column of remarks, or leave a criterion out."""
-    own, theirs = ([*map(folded, each.names)] for each in (sheet, first))
-    return own[0] == theirs[0] and 2 * len({*own[1:]} & {*theirs[1:]}) >= len({*own, *theirs}) - 1
 
 
 def _without_weights(table: Table) -> tuple[Table, dict[str, object]]:
@@ -212,7 +173,7 @@ def _beside_criteria(table: Table, terms: frozenset[str]) -> tuple[Collection[st
         return (), {}
     forms = {name: Facts(table, name, terms).form for name in table.names}
     in_words = all(forms[name] in (Form.TERMS, Form.TUPLES) for name in used)
-    in_numbers = all(forms[name] is Form.NUMBERS and _may_judge(name) for name in used)
+    in_numbers = all(forms[name] is Form.NUMBERS and may_judge(name) for name in used)
     are_named = in_numbers and folded(keys[0]) in PANEL_ITEM and _are_judges(used)
     if any(forms[name] is not Form.TEXT for name in keys) or not (
         in_words or are_named or all(map(names_an_expert, used))

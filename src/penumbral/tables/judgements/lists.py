@@ -32,7 +32,7 @@ Terms = Source | Mapping[str, object]
 _TEXT_NAMES = re.compile(r"\b(text|label|body|question|statement|title|description|desc)\b")
 
 
-def read_list(source: Source | Mapping[Any, object], title: str) -> Table:
+def read_list(source: Source | Mapping[Any, object], title: str, sheet: str | None = None) -> Table:
     """Read names and their values. Messages call a mapping ``title``.
 
     A first row such as "speed, 3" is an entry, not a header.
@@ -43,7 +43,7 @@ def read_list(source: Source | Mapping[Any, object], title: str) -> Table:
         ]
         table = read_table(pl.DataFrame({"name": [*map(str, source)], "value": [*map(str, cells)]}))
         return replace(table, origin=replace(table.origin, name=title))
-    table = read_table(source)
+    table = read_table(source, sheet)
     if len(table.names) != 2 or not looks_like_number(table.names[1]):
         return table
     columns = {

@@ -113,8 +113,8 @@ def _row_of_weights(
     table: Table, index: int, cells: dict[str, str], settings: Settings
 ) -> dict[str, float]:
     row = table.keep(np.arange(len(table)) == index)
-    is_once = table.text(table.names[0]).eq(row.text(table.names[0])[0]).sum() == 1
-    if not (settings.policy.reads_panels and is_once):
+    repeats = table.frame.filter(table.text(table.names[0]) == row.text(table.names[0])[0])
+    if not settings.policy.reads_panels or repeats.select(*cells).n_unique() > 1:
         raise InputError(
             f"{table.place(index)}: {table.quoted(index, table.names[0])} stands among the items. "
             f"If it is an item, add {option('id_col', table.names[0])}. If not, delete its row, "

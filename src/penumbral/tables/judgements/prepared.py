@@ -23,6 +23,7 @@ from penumbral.sets.weights import Weights, by_name, criterion_weights
 from penumbral.tables.judgements.options import Names
 from penumbral.tables.judgements.plan import checked_names
 from penumbral.tables.source import Source, Upload, load
+from penumbral.tables.table import Table
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -127,9 +128,13 @@ def load_weights(
     if not isinstance(weights, str | PathLike | Upload):
         read = _read(weights, sets)
         return read, _noting(sets.origin, read), _plain(read)
+    from penumbral.tables.judgements.judge_sheets import weights_table
+
     content, file = load(weights)
-    read = _read(Upload(str(file.name), content), sets)
-    return read, _noting(with_paths(sets.origin, file.paths), read), file.name
+    table, notes = weights_table(Upload(str(file.name), content), sets.origin.experts)
+    origin = replace(with_paths(sets.origin, file.paths), notes=(*sets.origin.notes, *notes))
+    read = _read(table, sets)
+    return read, _noting(origin, read), file.name
 
 
 def _noting(origin: Origin, weights: Weights | FuzzyArray) -> Origin:
@@ -144,7 +149,7 @@ def with_paths(origin: Origin, paths: Sequence[Path]) -> Origin:
     return replace(origin, paths=tuple(dict.fromkeys([*origin.paths, *paths])))
 
 
-def _read(source: Source | Mapping[str, object], sets: FuzzyArray) -> Weights | FuzzyArray:
+def _read(source: Table | Source | Mapping[str, object], sets: FuzzyArray) -> Weights | FuzzyArray:
     from penumbral.tables.judgements.cells import recorded_terms
     from penumbral.tables.judgements.weights import Panel, read_weights
 

@@ -18,8 +18,9 @@ from penumbral.tables.judgements.apply import apply
 from penumbral.tables.judgements.assemble import without_unanswered
 from penumbral.tables.judgements.cells import recorded_terms, words_in
 from penumbral.tables.judgements.corners import with_fuzzy_numbers
-from penumbral.tables.judgements.expert_columns import as_panels, may_be_a_panel, with_judges_sheets
+from penumbral.tables.judgements.expert_columns import as_panels, may_be_a_panel
 from penumbral.tables.judgements.infer import infer, with_texts
+from penumbral.tables.judgements.judge_sheets import with_judges_sheets
 from penumbral.tables.judgements.lists import read_labels, read_term_list, texts_of
 from penumbral.tables.judgements.options import SetsReading
 from penumbral.tables.judgements.plan import (

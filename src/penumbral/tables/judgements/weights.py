@@ -66,14 +66,15 @@ class Panel:
 
 
 def read_weights(
-    source: Source | Mapping[str, object], panel: Panel
+    source: Table | Source | Mapping[str, object], panel: Panel
 ) -> Mapping[str, float] | FuzzyArray:
     """Read a weight for each criterion, joining those of several experts.
 
     Numbers, ranks, comparisons and the words of usual scales give a mapping by name. Degrees, fuzzy
     numbers and the user's own terms give an array of one item.
     """
-    table = read_list(source, f"The list in {option('weights')}")
+    title = f"The list in {option('weights')}"
+    table = source if isinstance(source, Table) else read_list(source, title)
     if found := elicited(table):
         return found
     in_degrees = panel.family is None or not panel.family.is_number
