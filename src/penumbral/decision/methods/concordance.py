@@ -16,7 +16,7 @@ _WS_PLACES = 64
 
 def spearman(rankings: Sequence[Ranks]) -> Floats:
     """Return Spearman's ρ on mid-ranks for each pair; NaN where either ties every item."""
-    return _cosines(np.array([mid_ranks(places) - (len(places) + 1) / 2 for places in rankings]))
+    return _cosines(_centred(rankings))
 
 
 def kendall(rankings: Sequence[Ranks]) -> Floats:
@@ -51,6 +51,10 @@ def ws(rankings: Sequence[Ranks]) -> Floats:
     return np.where(orders & orders[:, None], rows, np.nan)
 
 
+def _centred(rankings: Sequence[Ranks]) -> Floats:
+    return np.array([mid_ranks(places) - (len(places) + 1) / 2 for places in rankings])
+
+
 def _cosines(rows: Floats) -> Floats:
     products = rows @ rows.T
     return ratio(products, np.sqrt(np.outer(products.diagonal(), products.diagonal())), np.nan)
@@ -64,6 +68,6 @@ def kendall_w(rankings: Sequence[Ranks]) -> float | None:
     >>> kendall_w([np.array([1, 2, 3]), np.array([1, 3, 2])])
     0.75
     """
-    offsets = np.array([mid_ranks(places) - (len(places) + 1) / 2 for places in rankings])
+    offsets = _centred(rankings)
     spread = len(offsets) * np.square(offsets).sum()
     return float(np.square(offsets.sum(axis=0)).sum() / spread) if spread else None

@@ -26,9 +26,11 @@ def with_judges_sheets(table: Table, source: Source) -> Table:
 
     Each sheet is one judge's or, where the sheets themselves list the judges, one item's.
     """
-    if len(names := _sheets(table, source)) < 2:
+    if table.separator or not is_file(source) or source == STANDARD_INPUT:
         return table
     upload, sheets = Upload(table.title, load(source)[0]), {}
+    if len(names := _sheets(upload)) < 2:
+        return table
     for name in filter(may_judge, names):
         with suppress(InputError):
             sheets[name] = read_table(upload, name)
@@ -82,7 +84,7 @@ def with_judges_sheets(table: Table, source: Source) -> Table:
 def weights_table(upload: Upload, experts: Collection[str]) -> tuple[Table, tuple[Message, ...]]:
     """Read a file of weights: its sheet of that name, its judges' sheets, or its first table."""
     table = read_list(upload, upload.name)
-    if len(names := _sheets(table, upload)) < 2:
+    if table.separator or len(names := _sheets(upload)) < 2:
         return table, ()
     for name in names:
         if folded(name) in WEIGHT:
@@ -97,12 +99,10 @@ def weights_table(upload: Upload, experts: Collection[str]) -> tuple[Table, tupl
     return table, (Message(f"{table.title}: only its first sheet of weights was read."),)
 
 
-def _sheets(table: Table, source: Source) -> list[str]:
-    if table.separator or not is_file(source) or source == STANDARD_INPUT:
-        return []
+def _sheets(upload: Upload) -> list[str]:
     from penumbral.tables.workbook import visible_sheets
 
-    return visible_sheets(Upload(table.title, load(source)[0]))
+    return visible_sheets(upload)
 
 
 def _refuse_renamed(table: Table, sheets: Mapping[str, Collection[str]]) -> None:
