@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 BENCH := .venv-bench/bin
-BENCHMARKS ?= groups closure hierarchy forecast_suite forecast_accuracy forecast_speed forecast_daily ranges circular decision panels algebra reading startup command growth limits
+BENCHMARKS ?= groups closure hierarchy forecast_suite forecast_accuracy forecast_speed forecast_daily ranges circular decision panels algebra reading roles startup command growth limits
 
 .PHONY: demo serve docs test bench install-check oldest-check statsforecast-check
 

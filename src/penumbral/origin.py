@@ -188,6 +188,8 @@ class Origin:
     """The ``Operator`` that joins a panel's judgements and weights; ``None`` for their mean."""
     layout: Mapping[str, object] = field(default_factory=dict)
     """The options, given or worked out, with which a like table has its names in like columns."""
+    decimal_marks: Mapping[str, str] = field(default_factory=dict)
+    """By column. They hold for other parts of this table, but not for another file."""
     notes: tuple[Message, ...] = ()
     skipped: tuple[Skipped, ...] = ()
 

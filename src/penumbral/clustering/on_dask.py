@@ -57,7 +57,9 @@ def read_partitions(
     sampled = frames.gather(lambda part, own: part[own % every == 0], rows)
     read = partial(read_sets, **reading)
     sample = prepare(read(pd.concat(sampled, ignore_index=True)))
-    read = partial(read, scheme=sample.origin.scheme())
+    scheme = sample.origin.scheme()
+    scheme["layout"]["decimal_marks"] = sample.origin.decimal_marks
+    read = partial(read, scheme=scheme)
     arrays = frames.map(partial(_read, read, sample.family, _has_names(sample.origin)), rows)
     items, origins = zip(*arrays.gather(lambda sets: (sets.items, sets.origin)), strict=True)
     return replace(

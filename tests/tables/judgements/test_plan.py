@@ -359,3 +359,34 @@ def test_no_criterion_changes_with_an_id_a_date_a_constant_or_a_remark(seed):
     for name, cells in additions.items():
         more = frame.clone().insert_column(random.integers(frame.width + 1), pl.Series(name, cells))
         assert criteria_of(more)[0] == expected, name
+
+
+def test_every_partition_reads_numbers_as_the_whole_does():
+    frames = pytest.importorskip("dask.dataframe")
+    sizes = [f"{n}.{n + 100}.445" for n in range(1, 21)] + [f"{n}.445" for n in range(1, 21)]
+    frame = pl.DataFrame({"size": sizes, "mass": np.linspace(1, 9, 40) ** 2}).to_pandas()
+    result = pn.cluster(frames.from_pandas(frame, npartitions=2), n_clusters=2)
+    assert result.origin.measured["size"].tolist() == [int(n.replace(".", "")) for n in sizes]
+
+
+def test_many_statements_are_read_as_a_few_are():
+    random = np.random.default_rng(0)
+    votes = random.choice([1, 0, -1, np.nan], (30, 150), p=[0.2, 0.1, 0.2, 0.5])
+    votes[:, 7] = np.nan
+    rows = [f"p{i},s{k},{'?' if np.isnan(v) else int(v)}" for (i, k), v in np.ndenumerate(votes)]
+    sets = pn.read_sets(upload("\n".join(["voter,statement,vote", *rows])), ignore="s0")
+    assert_array_equal(sets.score(), np.delete(votes, [0, 7], axis=1))
+
+
+def test_a_level_that_is_rare_in_one_question_is_no_slip():
+    columns = battery("q{}", range(1, 6)) | {"q5": numbers(1, 7), "q6": numbers(1, 7, 1)}
+    columns["q1"] = with_cells(columns["q1"], 6, [0])
+    assert pn.read_sets(table(columns)).known.all()
+
+
+@pytest.mark.parametrize("job", ["rank", "recognise"])
+def test_a_questionnaire_loses_its_bookkeeping_in_every_job(job):
+    path = INPUTS / "survey_three_header_rows.csv"
+    assert pn.read_sets(path, purpose=job).criteria == pn.read_sets(path).criteria
+    products = battery("q{}", range(1, 6), 12) | {"weight": numbers(30, 90), "size": numbers(1, 3)}
+    assert pn.read_sets(table(products), purpose=job).criteria == tuple(products)

@@ -35,7 +35,7 @@ from penumbral.tables.numbers import read_numbers
 from penumbral.tables.table import each_column
 
 _Readings = Mapping[Facts, Sequence[Reading]]
-"""For each question, a reading for each of its criteria. Those of long degrees cover all rows."""
+"""For each question, a reading for each of its criteria. Those like all others cover all rows."""
 _Numbers = Mapping[Facts, tuple[Question, RowNumbers]]
 
 
@@ -68,6 +68,9 @@ def apply(plan: Plan, sheet: Sheet, settings: Settings, terms: FuzzyArray | None
         measured=dict(_measured(numbers, grid, cells, sheet, settings)),
         directions={texts[n]: sign for n, sign in margins.directions.items() if n in texts},
         weights=margins.weights_of(texts),
+        decimal_marks={
+            f.column: f.parsed.mark for f, (_, own) in numbers.items() if own.codes is None
+        },
         experts=expert_shares(sheet.experts, settings),
         judged=judged,
         operator=settings.operator,
@@ -81,28 +84,28 @@ def _read(
     asked: Mapping[Facts, Question], kinds: set[Kind], settings: Settings, terms: FuzzyArray | None
 ) -> tuple[_Readings, _Numbers]:
     """Read each question. Of those whose degrees are not written out, keep the numbers."""
-
-    def is_written(facts: Facts) -> bool:
-        if facts.degrees or facts.whole is not None or asked[facts].kind in CHOICES:
-            return bool(facts.degrees)
-        is_worded = facts.form is Form.WORDS and asked[facts].kind is Kind.DEGREES
-        return is_worded or facts.form in (Form.TUPLES, Form.TERMS)
-
-    def read(facts: Facts) -> RowNumbers:
-        return (options_of if asked[facts].kind in CHOICES else numbers_of)(facts, asked[facts])
-
-    wholes = {facts: facts.whole or facts for facts in asked if is_written(facts)}
-    degrees = _degrees(list(dict.fromkeys(wholes.values())), settings, terms)
-    readings = {facts: [degrees[whole]] for facts, whole in wholes.items()}
-    plain = [facts for facts in asked if facts not in wholes]
-    if not plain:
-        return readings, {}
-    family = _family(list(degrees.values()), plain, kinds, settings)
-    numbers = {f: (asked[f], own) for f, own in zip(plain, each_column(read, plain), strict=True)}
-    for facts, (question, own) in numbers.items():
+    read_with = {facts: (facts.is_like_all and facts.whole) or facts for facts in asked}
+    own = {whole: asked[facts] for facts, whole in read_with.items()}
+    written = [facts for facts, question in own.items() if _is_written(facts, question)]
+    readings = {facts: [each] for facts, each in _degrees(written, settings, terms).items()}
+    numbers = {}
+    if plain := [facts for facts in own if facts not in readings]:
+        family = _family([each for [each] in readings.values()], plain, kinds, settings)
+        found = each_column(
+            lambda f: (options_of if own[f].kind in CHOICES else numbers_of)(f, own[f]), plain
+        )
+        numbers = {facts: (own[facts], each) for facts, each in zip(plain, found, strict=True)}
+    for facts, (question, each) in numbers.items():
         how = family, described(question), question.kind is Kind.DEGREES
-        readings[facts] = [Reading(cells, *how) for cells in cells_of(own, question, family)]
-    return readings, numbers
+        readings[facts] = [Reading(cells, *how) for cells in cells_of(each, question, family)]
+    return {facts: readings[whole] for facts, whole in read_with.items()}, numbers
+
+
+def _is_written(facts: Facts, question: Question) -> bool:
+    if facts.degrees or facts.whole is not None or question.kind in CHOICES:
+        return bool(facts.degrees)
+    is_worded = facts.form is Form.WORDS and question.kind is Kind.DEGREES
+    return is_worded or facts.form in (Form.TUPLES, Form.TERMS)
 
 
 def _degrees(
@@ -163,7 +166,7 @@ def _grid(plan: Plan, sheet: Sheet, readings: _Readings) -> Grid:
         return Grid(sheet, tuple(names), found, np.array([places]))
     rows = np.concatenate([facts.rows for facts in asked])
     codes = np.repeat(places, [*map(len, asked)])
-    if not asked[0].degrees:
+    if not asked[0].is_like_all:
         cells = np.concatenate([reading.cells(slice(None)) for reading in found])
     elif len(rows) < len(sheet.table):
         cells = found[0].cells(slice(None))[rows]

@@ -128,14 +128,18 @@ def _near_codes(ratings: Sequence[Profile]) -> list[tuple[Profile, tuple[str, ..
 
 
 def _slips(ratings: Sequence[Profile]) -> list[tuple[Profile, tuple[str, ...]]]:
-    """Find a single cell past a top that many answers reach, here and in other questions."""
+    """Find a single cell past a top that many answers reach, and that its series keeps to."""
     at_top: Counter[int] = Counter()
     for levels in filter(None, (profile.levels for profile in ratings)):
         at_top[max(levels)] += levels[max(levels)]
+    users = Counter(
+        (p.facts.series, level) for p in ratings for level, n in p.levels.items() if n > 1
+    )
     found = []
     for profile in ratings:
         *_, top, last = [0, 0, *sorted(levels := profile.levels)]
         is_past = levels[last] == 1 and (top in USUAL_TOPS or last > top + 1)
+        is_past &= not any(users[profile.facts.series, n] for n in range(last, last + 2))
         is_end = top <= max(USUAL_TOPS) and at_top[top] >= MANY and levels[top] > 3
         if is_past and is_end and last > max(profile.labels, default=0):
             found.append((profile, profile.cells_with({last})))

@@ -76,6 +76,8 @@ class Facts:
     """In a long table, the whole column, of which ``rows`` answer ``criterion``."""
     rows: Indices | None = None
     criterion: str | None = None
+    is_like_all: bool = False
+    """Whether the whole column is read at once, since all its criteria are answered in one way."""
     degrees: Mapping[str, str] = field(default_factory=dict)
     """Where a table holds degrees throughout, this criterion's columns by their parts."""
     ticked: Mapping[str, str] = field(default_factory=dict)

@@ -94,13 +94,17 @@ _FACTS = _CLASSES | name_set(
     "urban, language, size, unemployed, population, siblings, familysize, alter, geschlecht, "
     "bildung, âge, sexe, edad, sexo, idade"
 )
-_NO_TOPICS = name_set("male, female, sex, married")
+_NO_TOPICS = name_set("male, female, sex, gender, married")
 """Facts that nobody rates or votes on under this bare name, as they may on education."""
 _QUALIFIERS = name_set(
     "level, range, band, bracket, code, status, cat, your, respondent, of, highest, years, in, "
     "household, family, annual, id, name, abbrev, number, true, demo, dem, census, q, s, d"
 )
 """Words that leave a name's subject as it is: "age range", "party code"."""
+_SHORT_FACT = re.compile(
+    r"age[a-z]?|agegr\w*|edu\w{1,4}|gndr|(h|hh|fam|r)inc\w{0,4}|hh\w+|pid\w{1,3}"
+)
+"""Facts as the codebooks of surveys abbreviate them."""
 _ASKS_FACT = re.compile(
     r"\b(how old|how many|how long have|year were you born|do you (currently )?(live|identify|own)"
     r"|highest (level|degree)|(is|was|describes?|select|indicate|enter|s) your (\w+ ){0,2}"
@@ -117,7 +121,8 @@ _ASKS_CHOICE = re.compile(
 _ASKS_AMOUNT = re.compile(r"\b(how many|how old|number of|age|years)\b")
 _IDS = name_set("id, uid, uuid, idno, idnum, caseid, respid, userid, rownames")
 _CODE = re.compile(
-    r"index|case|obs|row|col|no|nr|serial|key|subject|respond(ent)?|participant|district|stratum|psu"
+    r"index|number|case|obs|row|col|no|nr|serial|key|subject|respond(ent)?|participant|district|stratum|psu"
+    r"|school|hospital|clinic|county|household|census|page|(\w+ )?code"
     r"|(sample|case|serial|subject|record|row|phone|band|tag) (number|no|nr)"
     r"|.*\b(zip|zipcode|postcode|postal|plz|postleitzahl|cep|fips)\b.*"
 )
@@ -239,7 +244,7 @@ def names_time(name: str) -> bool:
 
 
 def names_date_part(name: str) -> bool:
-    return folded(name) in _DATE_PARTS
+    return re.sub("^(birth|survey|model) ?", "", folded(name)) in _DATE_PARTS
 
 
 def names_place(name: str) -> bool:
@@ -280,7 +285,7 @@ def names_fact(name: str) -> bool:
     >>> names_fact("Age group"), names_fact("How old are you?"), names_fact("education spending")
     (True, True, False)
     """
-    return _is_only(name, _FACTS) or asks_fact(name)
+    return _is_only(name, _FACTS) or asks_fact(name) or bool(_SHORT_FACT.fullmatch(name.lower()))
 
 
 def surely_fact(name: str) -> bool:

@@ -2,10 +2,14 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import repeat
+
+import numpy as np
 
 from penumbral.errors import InputError, Message, listed, option
 from penumbral.origin import Kind, Question, Role
 from penumbral.tables.judgements import headings
+from penumbral.tables.judgements.cells import numbers_of
 from penumbral.tables.judgements.choices import gathered, ticked, with_ticks_gathered
 from penumbral.tables.judgements.codes import MANY
 from penumbral.tables.judgements.doubts import (
@@ -19,7 +23,7 @@ from penumbral.tables.judgements.doubts import (
 from penumbral.tables.judgements.facts import Facts
 from penumbral.tables.judgements.layout import BY_OPTION
 from penumbral.tables.judgements.plan import OPINIONS, Plan, PlannedColumn, Settings
-from penumbral.tables.judgements.profiles import Profile, in_batteries, profiles_of
+from penumbral.tables.judgements.profiles import SHORT_LIST, Profile, in_batteries, profiles_of
 from penumbral.tables.judgements.roles import SAYS_WHICH, RoleRule, roles_of
 from penumbral.tables.judgements.scales import (
     adapted,
@@ -36,6 +40,8 @@ _USED = RoleRule(Role.CRITERION, BY_OPTION)
 _APART = RoleRule(Role.BACKGROUND, BY_OPTION)
 _EARLIER = RoleRule(Role.CRITERION, "the earlier table has it")
 _IGNORED = RoleRule(Role.UNUSED, BY_OPTION)
+_ALIKE = RoleRule(Role.CRITERION, "all the criteria are answered in one way")
+_MANY_CRITERIA = 100
 _MOST_CODES = 7
 """A column of numbers with no more different ones than this, each recurring, holds categories."""
 _MOST_OPTIONS = 1_000
@@ -80,10 +86,13 @@ def infer(sheet: Sheet, settings: Settings, known: Sequence[Question] = ()) -> P
         raise InputError(f"{option(name)} leaves no criterion of {sheet.table.title}.")
     if known:
         (criteria, notes), rules = _by_known(free, settings, known), dict[Profile, RoleRule]()
+    elif _are_alike(free, sheet, settings):
+        (criteria, notes), rules = _by_whole(free, edits, settings), {}
     else:
         criteria, notes, rules = _by_content(free, edits, settings)
-    judged = {column.facts for column in criteria} | {profile.facts for profile in rules}
-    rules |= _rules_beside([facts for facts in every if facts not in judged], edits, settings)
+    judged = {each.facts.name for each in criteria if each.facts} | {p.facts.name for p in rules}
+    left = [f for f in answers if f.name not in judged] + every[len(answers) :]
+    rules |= _rules_beside(left, edits, settings)
     places = {facts: at for at, facts in enumerate(every)}
     rules = dict(sorted(rules.items(), key=lambda entry: places[entry[0].facts]))
     return Plan((*criteria, *_others(rules, sheet, edits, settings)), tuple(notes))
@@ -174,6 +183,37 @@ def _by_content(
     if settings.policy.needs_order:
         notes += unranked_notes(rules, settings)
     return criteria, notes + guess_notes(settled, questions, settings), rules
+
+
+def _are_alike(columns: Sequence[Facts], sheet: Sheet, settings: Settings) -> bool:
+    """Whether a long table asks one question about many things, as votes on statements do."""
+    whole = columns[0].whole
+    is_told = settings.reverse or settings.categories or any(":" in code for code in settings.codes)
+    if (
+        whole is None
+        or len(columns) < _MANY_CRITERIA
+        or is_told
+        or settings.policy.keeps_every_number
+    ):
+        return False
+    is_sparse = 4 * len(whole) < len(sheet.items.names) * len(columns)
+    is_short = whole.is_few and len(whole.seen) <= (SHORT_LIST if is_sparse else 4)
+    return is_short and not whole.degrees and profiles_of([whole], settings)[0].is_opinion
+
+
+def _by_whole(
+    columns: Sequence[Facts], edits: _Edits, settings: Settings
+) -> tuple[list[PlannedColumn], list[Message]]:
+    """Judge a long table's answers once, so that the cost follows them and not the criteria."""
+    whole = columns[0].whole
+    assert whole is not None
+    [first], notes, _ = _by_content([whole], edits, replace(settings, use=(whole.name,)))
+    question = first.question
+    assert question is not None
+    is_known = ~np.isnan(numbers_of(whole, question).by_row())
+    answered = [replace(facts, is_like_all=True) for facts in columns if is_known[facts.rows].any()]
+    own = (replace(question, name=f.name, text=f.name, criteria=(f.name,)) for f in answered)
+    return list(map(_criterion, answered, repeat(_ALIKE), own)), notes
 
 
 def _by_known(

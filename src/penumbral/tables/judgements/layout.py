@@ -249,10 +249,9 @@ def _as_long(layout: Layout, table: Table, columns: Columns) -> Layout:
     values = layout.called(headings.VALUE)
     keys = [name for name in layout.free if name not in values]
     if layout.item is None and keys:
-        keys = [name for name in keys if not columns[name].are_stamps] or keys
-        keys = [name for name in keys if not columns[name].is_constant] or keys
         named = list(filter(headings.names_items, keys))
         texts = [name for name in keys if columns[name].form is Form.TEXT]
+        texts = [n for n in texts if not (columns[n].are_stamps or columns[n].is_constant)] or texts
         if not (layout.fields or values or named or texts):
             across = layout.answering({name: {VALUE: name} for name in layout.free})
             return replace(across, items_across=True)

@@ -1,5 +1,6 @@
 """Patterns in a column's numbers that chance would not make, whatever the column is called."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -19,14 +20,10 @@ _MOST_COMPARED = 200
 
 
 def is_serial(profile: Profile) -> bool:
-    """Whether its numbers count the rows, perhaps within groups, or avoid each other as IDs do."""
+    """Whether its numbers count rows or groups of rows, or avoid each other as IDs do."""
     facts = profile.facts
-    is_measured = profile.kind is Kind.MEASUREMENT
-    if (
-        facts.count < _FEWEST_NUMBERED
-        or not profile.in_numbers
-        or (facts.repeats and not is_measured)
-    ):
+    may_be = profile.kind is Kind.MEASUREMENT or profile.count == len(profile.levels)
+    if not may_be or facts.count < _FEWEST_NUMBERED:
         return False
     values, counts = facts.wholes
     if len(values) < _FEWEST_NUMBERED:
@@ -38,7 +35,10 @@ def is_serial(profile: Profile) -> bool:
     if len(values) <= SHORT_LIST:
         return False
     is_nested = from_start and (np.diff(counts) <= 0).all() and counts[0] == counts[SHORT_LIST]
-    return bool(is_nested or 2 < counts.min() == counts.max())
+    is_listed = (
+        from_start and len(values) > 31 and facts.count > 4 * len(values) and _is_even(profile)
+    )
+    return bool(is_nested or is_listed or 2 < counts.min() == counts.max())
 
 
 def is_drawn_code(profile: Profile, others: Sequence[Profile]) -> bool:
@@ -46,7 +46,7 @@ def is_drawn_code(profile: Profile, others: Sequence[Profile]) -> bool:
     if profile.kind is not Kind.MEASUREMENT or profile.count < ENOUGH:
         return False
     values, _ = profile.facts.wholes
-    if len(values) and any(cell[0] == "0" and cell[2:].isdigit() for cell in profile.facts.sample):
+    if len(values) and any(re.fullmatch(r"0\d{3,}", cell) for cell in profile.facts.sample):
         return True
     if len(values) < max(0.9 * profile.count, 2 * ENOUGH) or np.median(values) < 10_000:
         return False
@@ -71,8 +71,9 @@ def is_day(profile: Profile) -> bool:
 
 def is_month(profile: Profile, has_day: bool) -> bool:
     """Beside days, some months are enough, unless they could be ratings."""
-    levels = sorted({*profile.levels, *(int(cell) for cell in profile.strays if cell.isdecimal())})
-    if not (profile.in_numbers and levels and profile.count >= ENOUGH and levels[0] >= 1):
+    is_short = profile.facts.is_few and 1 < len(profile.answers) <= 12
+    levels = profile.facts.wholes[0].tolist() if is_short else []
+    if not levels or levels[0] < 1:
         return False
     if levels == list(range(1, 13)):
         return has_day or _is_even(profile)
@@ -84,7 +85,8 @@ def is_shared_by_many(profile: Profile) -> bool:
     facts = profile.facts
     if profile.kind is not Kind.MEASUREMENT or not facts.is_few:
         return False
-    if not 2 < len(facts.seen) <= facts.count / 10 or np.median([*facts.seen.values()]) < 5:
+    digits = [len(re.sub(r"\D", "", cell).strip("0")) for cell in facts.seen]
+    if not 2 < len(digits) <= facts.count / 10 or np.median(digits) < 4:
         return False
     values = np.unique(profile.values[~np.isnan(profile.values)])
     return len(values) > 2 and bool(np.ptp(values) > 10 * len(values) * np.diff(values).min())
@@ -162,6 +164,8 @@ def _is_weighted_sum(total: Profile, answers: Sequence[Profile], is_called: bool
     if len(parts) < 2 or len(values) < 2:
         return False
     sums, terms = values[:, 0], values[:, 1:]
+    # A column that is never negative is no sum with a difference in it: that is the derived one.
+    terms = terms * ((terms >= 0).all(axis=0) | (sums < 0).any() | is_called)
     steps = (10.0**-decimals for decimals in range(7))
     step = next((s for s in steps if np.allclose(sums / s, np.round(sums / s), 0, 1e-6)), 1e-6)
     # Rounding that is coarse beside the column's spread would let anything fit.

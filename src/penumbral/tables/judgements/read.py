@@ -163,6 +163,7 @@ def _read(sources: Sequence[Source], tables: Sequence[Table], reading: SetsReadi
         known, layout, settings, terms = _from_scheme(reading.scheme, settings, terms)
     arrays: list[Sets] = []
     for source, table in zip(sources[::-1], tables[::-1], strict=True):
+        table = replace(table, decimal_marks=layout.get("decimal_marks", table.decimal_marks))
         own = _own_settings(table, tables, settings, layout)
         sheet, own = _sheet(table, isinstance(source, np.ndarray), own, words_in(terms), known)
         plan = infer(sheet, own, known)

@@ -45,9 +45,9 @@ class Company:
         self.flags = [profile for profile in self.opinions if profile.is_flag]
         self.together = set(in_batteries(self.opinions))
         self.rated = [profile for profile in self.together if not profile.is_flag]
-        self.are_numbered = sum(map(_is_question, self.together)) > 0.6 * len(self.together)
         self.batteries = Counter(profile.battery for profile in profiles)
         self.series = Counter((p.facts.series, p.kind) for p in self.numbers if p.facts.series)
+        self.are_numbered = sum(map(_is_question, self.together)) > 0.6 * len(self.together)
 
     def in_battery(self, profile: Profile) -> bool:
         return profile.kind in OPINIONS and self.batteries[profile.battery] >= BATTERY
@@ -95,13 +95,17 @@ class Company:
         if any(p.wording for p in self.rated) or together >= max(BATTERY, 1.5 * measured):
             return True
         aside = sum(p.kind is Kind.MEASUREMENT and p not in self.plain for p in self.numbers)
-        return len(self.opinions) >= 3 * measured and len(self.opinions) > aside
+        has_pair = any(self.batteries[profile.battery] > 1 for profile in self.opinions)
+        return len(self.opinions) >= 3 * measured and len(self.opinions) + has_pair > aside
 
     @cached_property
     def has_measurements(self) -> bool:
         """Whether enough rows and measurements remain to do without a doubtful column."""
-        counts = [p.count for p in self.measured if not p.is_named(headings.names_place)]
-        return len(counts) >= BATTERY and max(counts) >= ENOUGH and not self.settings.plain_numbers
+        amounts = (
+            p for p in self.numbers if not (p.is_opinion or p.is_named(headings.names_place))
+        )
+        counts = [profile.count for profile in amounts]
+        return len(counts) > 1 and max(counts) >= ENOUGH and not self.settings.plain_numbers
 
     @cached_property
     def choices(self) -> set[Profile]:
@@ -161,7 +165,7 @@ def _of_kind(*kinds: Kind) -> _Test:
 def _is_question(profile: Profile) -> bool:
     """Questions are numbered or written out, whereas a fact about a person has a word or two."""
     text = profile.facts.text
-    return bool(profile.facts.stem or re.search(r"\d", text) or len(text.split()) > 3)
+    return bool(re.search(r"[\d[?]| - ", text) or len(text.split()) > 3)
 
 
 def _is_called_id(profile: Profile, _: Company) -> bool:
@@ -182,10 +186,12 @@ def _is_constant(profile: Profile, company: Company) -> bool:
 
 
 def _is_part_of_date(profile: Profile, company: Company) -> bool:
-    if not profile.in_numbers or profile.count < ENOUGH or company.in_battery(profile):
+    if not profile.in_numbers or profile.count < ENOUGH:
         return False
     if profile.is_named(headings.names_date_part):
         return len(profile.facts.wholes[0]) > 0
+    if company.in_battery(profile):
+        return False
     is_month = patterns.is_month(profile, company.has_day)
     return is_month or patterns.is_day(profile) or patterns.is_year_or_time(profile)
 
@@ -293,7 +299,7 @@ def _is_class(profile: Profile, company: Company) -> bool:
     if profile.is_labelled or not facts.is_few:
         return profile.is_labelled
     is_banded = profile in company.personal and len(facts.seen) <= min(SHORT_LIST, facts.count / 50)
-    is_coded = all(answer.isalnum() for answer in profile.answers)
+    is_coded = all(map(str.isalnum, profile.answers)) or 10 * len(facts.seen) <= facts.count
     return is_banded or (is_coded and profile.is_named(headings.names_class))
 
 
@@ -307,8 +313,13 @@ def _is_lone_code(profile: Profile, company: Company) -> bool:
         return False
     levels = sorted(profile.levels)
     is_coded = levels == list(range(1, len(levels) + 1)) and len(levels) == len(profile.answers)
-    is_rated = profile in company.together or profile.scale or _asks_for_rating(profile, company)
-    return profile.is_flag or (is_coded and not is_rated and not _has_ten_points(profile))
+    if profile.is_flag or not is_coded:
+        return profile.is_flag
+    # Means of ratings have the ends of their scale.
+    ends = (np.fmax.reduce(p.values) for p in company.measured if np.fmin.reduce(p.values) >= 1)
+    has_like = profile in company.together or company.in_series(profile) or levels[-1] in ends
+    is_rated = profile.scale or _asks_for_rating(profile, company) or _has_ten_points(profile)
+    return not (has_like or is_rated)
 
 
 def _is_one_of_many_facts(profile: Profile, company: Company) -> bool:
@@ -319,11 +330,12 @@ def _is_one_of_many_facts(profile: Profile, company: Company) -> bool:
 
 
 def _is_about_the_form(profile: Profile, company: Company) -> bool:
-    is_questionnaire = profile.count >= MANY and len(company.together) >= _QUESTIONNAIRE
-    is_named = profile.is_named(headings.surely_bookkeeping) or profile.is_named(
-        headings.surely_fact
-    )
-    return is_questionnaire and is_named and profile not in company.together
+    """Only where a table is plainly a questionnaire are a weight and an age no criteria."""
+    if profile in company.plain or profile.count < MANY or company.in_battery(profile):
+        return False
+    sure = (headings.surely_bookkeeping, headings.surely_fact)
+    signs = sum(any(map(each.is_named, sure)) for each in company.profiles)
+    return bool(company.together) and len(company.together) // _QUESTIONNAIRE + signs > 1
 
 
 def _is_spare(profile: Profile, company: Company) -> bool:
@@ -363,7 +375,7 @@ _BESIDE_GIVEN = (
 _EVERY_NUMBER = (
     _DEGREES,
     SAYS_WHICH,
-    _describes("it is about a questionnaire's respondent", _is_about_the_form),
+    _describes("it is about a questionnaire, or its respondent", _is_about_the_form),
     _counts("every vote, rating and number counts in this job"),
 )
 _OF_DEGREES = (_DEGREES, _describes("it stands beside degrees"))
@@ -373,6 +385,7 @@ _OF_CHOICES = (
     _BOOKKEEPING,
     _describes("it is a fact about the items", lambda p, company: p in company.personal),
     _counts("it is one of a battery", lambda p, company: p in company.together),
+    _counts("it is a yes or no among choices", lambda profile, _: profile.is_flag),
     _counts(
         "it is a rating", lambda p, _: p.kind is Kind.RATING and (p.wording or _has_ten_points(p))
     ),
@@ -440,7 +453,7 @@ def _by_subject(company: Company) -> Sequence[RoleRule]:
         return _OF_OPINIONS if is_survey else _OF_MEASUREMENTS
     numbers = [p.facts.name for p in company.measured if p.kind is Kind.MEASUREMENT]
     choices = [p.facts.name for p in company.profiles if p in company.choices]
-    if len(numbers) > 1 and len(choices) < BATTERY * len(numbers):
+    if len(choices) < BATTERY * len(numbers):
         raise InputError(
             f"{company.profiles[0].facts.table.title} has both measurements and choices, and does "
             f"not say which should form the groups. Add {option('use', numbers)} for the "

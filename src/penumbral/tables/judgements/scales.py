@@ -298,6 +298,7 @@ def _stops_short(
     if top == larger or top in (8, 9):
         return True
     is_next = larger - top == 1 and len(group) <= len(others)
+    is_next &= all(profile.levels[top] < MANY for profile in group)
     return len(group) < BATTERY and (is_next or not is_reached(top))
 
 

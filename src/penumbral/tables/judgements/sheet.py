@@ -51,7 +51,7 @@ class Sheet:
         for name, parts in fields.items():
             facts = self.columns[next(iter(parts.values()))]
             if VALUE not in parts or facts.form in (Form.TUPLES, Form.TERMS):
-                facts = replace(facts, criterion=name, degrees=parts)
+                facts = replace(facts, criterion=name, is_like_all=True, degrees=parts)
             answers += [facts] if self.criteria is None else _split(facts, self.criteria)
         return (answers, free) if fields else (free, [])
 
