@@ -207,7 +207,8 @@ class Prediction:
             values[(values < nothing) & (nothing > 0)] = 0
         np.rint(values, out=values, where=spread.whole[:, np.newaxis] == 1)
         floor, ceiling = self.floor_and_ceiling()
-        return np.minimum(np.maximum(values + 0.0, floor), ceiling)
+        bounded = np.minimum(np.maximum(values + 0.0, floor), ceiling)
+        return bounded.reshape(len(shares), *self.mean.shape)
 
     @cached_property
     def _ends(self) -> Floats:
