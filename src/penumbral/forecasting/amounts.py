@@ -126,7 +126,7 @@ class Capacity:
         for amount in set(self.given.values()) if isinstance(self.given, Mapping) else [self.given]:
             if amount.in_percent and np.isnan(_divisors(amount.number, True, table)).all():
                 raise _no_percentage("above", amount)
-        names = [*table.ids, *(each.name for each in table.origin.skipped), *added]
+        names = [*added, *table.ids, *(each.name for each in table.origin.skipped)]
         known = {name.casefold() for name in names} if self.is_named else set()
         for name in self.given if isinstance(self.given, Mapping) else ():
             if name.casefold() not in known:

@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import combinations
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+import polars as pl
 from numpy.typing import NDArray
 
 from penumbral.arrays import Floats, ratio
@@ -16,7 +18,7 @@ from penumbral.forecasting.job_input import Chosen, time_at
 from penumbral.forecasting.models.histories import Histories
 from penumbral.forecasting.models.interface import Forecasts
 from penumbral.forecasting.models.naive import with_gaps_filled
-from penumbral.forecasting.runs import Runs
+from penumbral.forecasting.runs import Positions, Runs
 from penumbral.tables.series.names import BETWEEN_KEYS, TOTAL
 from penumbral.tables.series.table import SeriesTable
 from penumbral.tables.series.unit import Unit
@@ -31,6 +33,8 @@ SAME_SUM = 0.01
 _TOTAL_OPTION = option("total", True)
 _LEAST_FIRST_STEPS = 6
 """From so many of its first steps, or a season, a series that starts late gets its earlier size."""
+_MOST_CELLS = 20_000_000
+"""Past so many series × times, sums are looked for only where most of these cells have a value."""
 
 
 def sum_names(table: SeriesTable, ids: Sequence[str], columns: Sequence[str] | None) -> list[str]:
@@ -64,8 +68,6 @@ def _says_total(key: str) -> bool:
 
 def members_of(sums: Sequence[str], parts: Sequence[str], table: SeriesTable) -> "csr_array":
     """Return sums × parts: 1 where a part's name has all that the sum's has beside Total."""
-    from scipy.sparse import csr_array
-
     rows_by_places: dict[tuple[int, ...], dict[tuple[str, ...], int]] = {}
     for row, name in enumerate(sums):
         fixed = {at: key for at, key in enumerate(table.keys_of(name)) if not _says_total(key)}
@@ -76,8 +78,14 @@ def members_of(sums: Sequence[str], parts: Sequence[str], table: SeriesTable) ->
         for places, rows in rows_by_places.items()
         if (own := tuple(key for at, key in enumerate(keys) if at in places)) in rows
     ]
-    cells = np.reshape(pairs, (-1, 2)).T.astype(np.intp)
-    return csr_array((np.ones(len(pairs)), tuple(cells)), (len(sums), len(parts)))
+    rows, columns = np.reshape(pairs, (-1, 2)).T.astype(np.intp)
+    return _members(rows, columns, len(sums), len(parts))
+
+
+def _members(rows: Positions, columns: Positions, sums: int, parts: int) -> "csr_array":
+    from scipy.sparse import csr_array
+
+    return csr_array((np.ones(len(rows)), (rows, columns)), (sums, parts))
 
 
 @dataclass(frozen=True, eq=False)
@@ -215,34 +223,86 @@ def _from_the_first_time(values: Floats, steps: int) -> Floats:
     return np.where(known, values, np.outer(level, index))
 
 
+def _given_sums(chosen: Chosen) -> Flags:
+    """Mark the series that already are sums of others, whatever they are called.
+
+    Such a series is the largest among those that share some parts of their names. It counts only
+    where most such groups have one, since a few among many sparse series add up by chance.
+    """
+    table, read = chosen.table, replace(chosen.histories, values=chosen.table.values).packed()
+    times, given = np.unique(read.times), np.zeros(len(chosen), bool)
+    if len(chosen) < 3 or len(chosen) * len(times) > max(_MOST_CELLS, 2 * len(read.values)):
+        return given
+    values = np.nan_to_num(_by_time(read, read.values, times))
+    keys = pl.DataFrame(list(map(table.keys_of, chosen.ids)), orient="row")
+    # A group's only series is as large as its sum, whose name has the commoner parts.
+    commonness = keys.select(pl.sum_horizontal(pl.len().over(name) for name in keys.columns))
+    order = np.lexsort((commonness.to_series().to_numpy(), np.abs(values).sum(axis=1)))[::-1]
+    for count in reversed(range(keys.width)):
+        for shared in combinations(keys.columns, count):
+            rows = order[~given[order]]
+            groups = keys[rows].select(pl.struct(shared).rank("dense")) if shared else 0 * rows
+            _, heads, group, sizes = np.unique(np.ravel(groups), True, True, True)
+            own = values[rows[heads]]
+            rest = _members(group, rows, len(heads), len(chosen)) @ values - own
+            fits = _are_sums(own, rest, times, table) & own.any(axis=1)
+            if 2 * fits[sizes > 2].sum() > (sizes > 2).sum():
+                given[rows[heads[fits]]] = True
+    return given
+
+
+def _are_sums(own: Floats, added: Floats, times: NDArray[Any], table: SeriesTable) -> Flags:
+    """Tell which rows are what others add up to. Earlier, series that have ended added more."""
+    is_earlier = times.view(np.int64) <= max(
+        (each.times[-1] for each in table.ended.values()), default=-np.inf
+    )
+    misfits = np.where(is_earlier, np.maximum(added - own, 0), np.abs(added - own))
+    sizes = np.abs(own)
+    return np.logical_and.reduce(
+        [
+            misfits[:, when].sum(axis=1) <= SAME_SUM * sizes[:, when].sum(axis=1)
+            for when in (is_earlier, ~is_earlier)
+        ]
+    )
+
+
+def with_sums_last(chosen: Chosen) -> Chosen:
+    """Put the series that are sums of others, by name or by their values, after those others."""
+    are_sums = np.array([is_sum(name, chosen.table) for name in chosen.ids], bool)
+    are_sums[~are_sums] = _given_sums(replace(chosen, rows=chosen.rows[~are_sums]))
+    rows = chosen.rows[np.argsort(are_sums, kind="stable")]
+    return replace(chosen, rows=rows, sums=0 if are_sums.all() else int(are_sums.sum()))
+
+
 def _without_given_sums(chosen: Chosen) -> Chosen:
     """Leave out the series that already are sums of the others, or they would count twice."""
-    names, read = chosen.ids.to_list(), chosen.histories.packed()
-    sizes = Runs(read.offsets).sum(np.nan_to_num(np.abs(read.values)))
-    titled = np.array([is_sum(name, chosen.table) for name in names])
-    given = titled if titled.any() else np.arange(len(names)) == sizes.argmax()
-    if len(names) < 3 - titled.any() or given.all():
+    table, ordered = chosen.table, with_sums_last(chosen)
+    if not ordered.sums:
         return chosen
-    parts, sums = replace(chosen, rows=chosen.rows[~given]), chosen.ids.filter(given).to_list()
-    members = members_of(sums if titled.any() else [TOTAL], parts.ids.to_list(), chosen.table)
-    values = np.nan_to_num(_by_time(read, read.values, np.unique(read.times)))
-    misfits = np.abs(members @ values[~given] - values[given]).sum(axis=1)
-    wrong = np.flatnonzero(misfits > SAME_SUM * sizes[given])
-    if not len(wrong):
-        are = "is the sum of the" if len(sums) == 1 else "are sums of the"
-        note = Message(f"{listed(sums)} {are} other series, and so not counted again.")
-        return replace(parts, notes=(*chosen.notes, note))
-    if titled.any():
-        raise InputError(
-            f"{_TOTAL_OPTION} adds a series named {sums[wrong[0]]!r}, and there is one already "
-            "that is not the sum of the others. Rename it, or leave it out of the data."
-        )
-    return chosen
+    parts = replace(chosen, rows=ordered.rows[: ordered.parts])
+    names = ordered.ids.to_list()
+    sums = names[len(parts) :]
+    titled = [at for at, name in enumerate(names) if is_sum(name, table)]
+    if titled:
+        read = replace(ordered.histories, values=table.values).packed()
+        times = np.unique(read.times)
+        values = np.nan_to_num(_by_time(read, read.values, times))
+        members = members_of([names[at] for at in titled], names[: len(parts)], table)
+        fits = _are_sums(values[titled], members @ values[: len(parts)], times, table)
+        if not fits.all():
+            raise InputError(
+                f"{_TOTAL_OPTION} adds a series named {names[titled[fits.argmin()]]!r}, and there "
+                "is one already that is not the sum of the others. Rename it, or leave it out of "
+                "the data."
+            )
+    are = "is the sum of the" if len(sums) == 1 else "are sums of the"
+    note = Message(f"{listed(sums)} {are} other series, and so not counted again.")
+    return replace(parts, notes=(*chosen.notes, note))
 
 
 def _check_summable(chosen: Chosen) -> None:
     """Refuse series whose sum has no meaning."""
-    if len(chosen) < 2:
+    if len(chosen) + len(chosen.skipped) < 2:
         raise InputError(
             f"{_TOTAL_OPTION} adds up several series, and there is only one. Name them "
             f"with {option('id_col')} or {option('target_col')}, or leave the option out."

@@ -236,3 +236,10 @@ def test_saved_subtotals_and_quantiles_score_as_the_backtest_of_their_window():
     assert found["unique_id"].equals(expected["unique_id"])
     for name in ("mae", "bias", "pinball-90"):
         np.testing.assert_allclose(found[name], expected[name])
+
+
+def test_a_cut_is_noticed_where_the_last_column_is_blank_for_some_series(tmp_path):
+    pn.forecast(wards(2), 7, until="2024-03-01", above={"ward 0": 90}).save(tmp_path / "f.csv")
+    (tmp_path / "f.csv").write_bytes((tmp_path / "f.csv").read_bytes()[:-8])
+    with pytest.raises(pn.InputError, match="cut off"):
+        pn.backtest(wards(2), saved=tmp_path / "f.csv")

@@ -104,3 +104,21 @@ def test_a_backtest_scores_each_quantile_by_its_pinball_loss():
 def test_a_percentage_is_no_quantile():
     with pytest.raises(pn.InputError, match=r"quantiles=\[0.5, 0.95\]"):
         pn.forecast([1, 2, 3], quantiles=95)
+
+
+@pytest.mark.parametrize("with_sum", [False, True])
+def test_what_an_ended_series_had_this_year_counts_in_the_years_total(with_sum):
+    rows = [daily([10] * 140, "a"), daily([5] * 140, "b"), daily([7] * 60, "old")]
+    rows += [daily([22] * 60 + [15] * 80, "All")] * with_sum
+    periods = pn.forecast(pl.concat(rows), total=True, totals_by="year", model="naive").periods()
+    assert periods["unique_id", "so_far", "total"].rows() == [
+        ("a", 1400, 3660),
+        ("b", 700, 1830),
+        ("Total", 2520, 5910),
+        ("old", 420, 420),
+    ]
+
+
+def test_means_are_not_added_up_by_period():
+    with pytest.raises(pn.InputError, match="means have no sum"):
+        pn.forecast(daily([10] * 140), freq="week", aggregate="mean", totals_by="year")

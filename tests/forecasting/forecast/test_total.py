@@ -219,3 +219,39 @@ def test_the_means_of_a_backtest_leave_out_the_sums():
     parts = tested.table().filter(~pl.col("unique_id").str.contains("Total"), model="auto")
     assert parts.height == 6
     assert tested.overview()["mae"][0] == pytest.approx(parts["mae"].mean())
+
+
+@pytest.mark.parametrize("over", [["kind"], ["region"], ["kind", "region", "both"]])
+def test_sums_that_the_file_has_are_found_under_any_name(over):
+    keys = ["region", "kind"]
+    frame = pl.concat([shops(), shops(["West"]).filter(kind="tea")])
+    kept = {"kind": ["region"], "region": ["kind"], "both": []}
+    given = [frame.group_by("ds", *kept[each]).agg(pl.col("y").sum()) for each in over]
+    both = pl.concat([frame, *given], how="diagonal").with_columns(pl.col(keys).fill_null("Alle"))
+    made = (pn.forecast(x, 1, id_col=keys, total=True, model="naive") for x in (frame, both))
+    assert next(made).table().equals(next(made).table())
+
+
+@pytest.mark.parametrize("name", ["Total", "All"])
+def test_a_sum_in_the_file_may_hold_a_series_that_has_ended(name):
+    a, b, old = weekly_arrivals(0), weekly_arrivals(1), weekly_arrivals(2, 60)
+    frame = frame_of(a=a, b=b, old=old, **{name: a + b + np.pad(old, (0, 80))})
+    total = by_series(pn.forecast(frame, 1, total=True, model="naive"))["Total"]
+    assert total[0] == pytest.approx(a[-1] + b[-1])
+
+
+def test_the_total_of_the_one_series_that_goes_on_is_that_series():
+    wide = by_series(pn.forecast(frame_of(a=weekly_arrivals(), old=[50] * 60), total=True))
+    np.testing.assert_allclose(wide["Total"], wide["a"])
+
+
+@pytest.mark.parametrize("name", ["Total", "All"])
+def test_the_files_own_sum_is_not_averaged_in_with_its_parts(name):
+    a, b = weekly_arrivals(0), weekly_arrivals(1)
+    frames = frame_of(**{name: a + b}, a=a, b=b), frame_of(a=a, b=b)
+    tested = [pn.backtest(x, 7, n_windows=2, model="naive").overview() for x in frames]
+    assert tested[0].equals(tested[1])
+    plans = [pn.forecast(x, 7, until="2024-05-01", model="naive") for x in frames]
+    scored = [pn.backtest(x, saved=plan) for x, plan in zip(frames, plans, strict=True)]
+    assert scored[0].overview().equals(scored[1].overview())
+    assert scored[0].table().filter(pl.col("unique_id") != name).equals(scored[1].table())

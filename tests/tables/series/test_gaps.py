@@ -132,3 +132,9 @@ def test_a_name_in_two_spellings_makes_no_two_series_with_zeros():
     typed = frame.with_columns(frame["unique_id"].scatter(9, "NUT"))
     assert "row 10 has 'NUT'" in refusal(typed, gaps="zero")
     assert read_series(long(a=counts(30), A=counts(30))).ids == ("a", "A")
+
+
+def test_one_recorded_zero_does_not_settle_what_many_absent_rows_are():
+    sales = long(a=counts(0.5), b=counts(0.3, seed=1)).filter(pl.col("y") > 0)
+    sales[3, "y"] = 0
+    assert "hardly ever has a 0" in refusal(sales)

@@ -12,7 +12,7 @@ from penumbral.forecasting.backtest.lineup import Lineup, sameness_notes
 from penumbral.forecasting.backtest.result import BacktestResult
 from penumbral.forecasting.backtest.scoring import score_models
 from penumbral.forecasting.guidance import Guidance
-from penumbral.forecasting.hierarchy import Hierarchy, check_same_times
+from penumbral.forecasting.hierarchy import Hierarchy, check_same_times, with_sums_last
 from penumbral.forecasting.job_input import Chosen, check_steps, time_at
 from penumbral.forecasting.metrics import are_sparse
 from penumbral.forecasting.models.histories import Histories
@@ -64,13 +64,15 @@ class BacktestPlan:
             return self.learn(table).run(table, progress)
         chosen = Chosen.of(table, self.guidance)
         if self.sums is None:
-            chosen, windows = self._windows(chosen)
+            chosen, windows = self._windows(with_sums_last(self._windows(chosen)[0]))
         else:
             chosen, windows = self._windows_with_sums(chosen, self.sums, progress)
             progress = None
         if self.steps:
             check_steps(chosen)
-        capacities = chosen.capacities(self.capacity) if self.capacity else None
+        # A part of a Dask frame cannot tell the data's own sums, so they keep their capacity.
+        limited = replace(chosen, sums=0) if self.sums is None else chosen
+        capacities = limited.capacities(self.capacity) if self.capacity else None
         return BacktestResult(
             origin=table.origin,
             settings={"h": self.h, **self.settings},

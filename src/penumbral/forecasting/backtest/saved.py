@@ -14,7 +14,7 @@ from penumbral.forecasting.backtest.record import SAVED
 from penumbral.forecasting.backtest.result import SavedResult
 from penumbral.forecasting.backtest.saved_file import SavedForecast
 from penumbral.forecasting.guidance import Guidance
-from penumbral.forecasting.hierarchy import SAME_SUM, Hierarchy, is_sum, members_of
+from penumbral.forecasting.hierarchy import SAME_SUM, Hierarchy, is_sum, members_of, with_sums_last
 from penumbral.forecasting.ids import PLAIN_NAMES
 from penumbral.forecasting.job_input import Chosen
 from penumbral.forecasting.metrics import Chances, Stated, are_sparse, window_scores
@@ -41,16 +41,19 @@ def score_saved(
     _check_steps(rows, table, saved)
     whole = _with_sums(Chosen.of(table, Guidance()), rows, saved.title)
     table = whole.table
-    matched = rows.join(_points(table), on=["unique_id", "time"], how="left").sort("row", "time")
+    matched = rows.join(_points(table), on=["unique_id", "time"], how="left")
     scored = matched.filter(pl.col("y").is_not_null())
     if scored.is_empty():
         raise _nothing_to_score(table, saved, names)
-    found = scored["row"].unique().sort().to_numpy()
-    chosen = replace(whole, rows=found, sums=int((found >= whole.parts).sum()))
+    chosen = with_sums_last(replace(whole, rows=scored["row"].unique().sort().to_numpy()))
+    place = pl.col("row").replace_strict(chosen.rows, np.arange(len(chosen)))
+    scored = scored.sort(place, "time")
     if saved.capacity:
-        scored = scored.with_columns(capacity=whole.capacities(saved.capacity)[scored["row"]])
+        capacities = pl.lit(pl.Series(chosen.capacities(saved.capacity)))
+        scored = scored.with_columns(capacity=capacities.gather(place))
     waiting = sorted(set(names) - set(chosen.ids))
     reason = Message("The data have no value for it at the times that were forecast.")
+    parts = replace(chosen, rows=chosen.rows[: chosen.parts])
     auto = model_named("auto", {}).on_calendar(table.frequency)
     scored = _with_naive(scored, rows, table, lineup.pair)
     return SavedResult(
@@ -58,7 +61,7 @@ def score_saved(
         settings=settings,
         notes=(
             *table.origin.notes,
-            *provisional_notes(replace(chosen, rows=found[: chosen.parts]).fit_for(auto), [auto]),
+            *provisional_notes(parts.fit_for(auto), [auto]),
         ),
         skipped=(*chosen.skipped, *(Skipped(name, reason) for name in waiting)),
         chosen=chosen,
@@ -209,4 +212,4 @@ def _scores(
 
 
 def _firsts(scored: pl.DataFrame) -> Positions:
-    return np.unique(scored["row"].to_numpy(), return_index=True)[1]
+    return np.flatnonzero(np.diff(scored["row"].to_numpy(), prepend=-1))

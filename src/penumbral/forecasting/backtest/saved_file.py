@@ -101,7 +101,7 @@ def _table(source: Any) -> tuple[Table, Mapping[str, Any]]:
         file = Upload(str(origin.name), content)
         table = replace(read_table(file), origin=origin)
         if table.separator and not content.endswith(b"\n"):
-            _check_last_row(table)
+            _check_last_row(table, content)
         entries = (
             read_table(file, "Settings").frame.rows() if "Settings" in sheet_names(file) else ()
         )
@@ -118,10 +118,13 @@ def _table(source: Any) -> tuple[Table, Mapping[str, Any]]:
     return table_of(frame.get_columns(), origin), saved.get("settings") or {}
 
 
-def _check_last_row(table: Table) -> None:
+def _check_last_row(table: Table, content: bytes) -> None:
     """A saved file ends its last line. One that does not may stop within a number."""
-    lengths = table.text(table.names[-1]).str.len_chars().fill_null(0).to_numpy()
-    if len(lengths) > 1 and lengths[-1] < lengths[:-1].min():
+    names, cells = table.text(table.names[0]), table.text(table.names[-1])
+    lengths = cells.filter(names.eq_missing(names[-1])).str.len_chars().fill_null(0).to_numpy()
+    separator = str(table.separator).encode()
+    lacks_cells = content.rpartition(b"\n")[2].count(separator) < len(table.names) - 1
+    if lacks_cells or (len(lengths) > 1 and lengths[-1] < lengths[:-1].min()):
         raise InputError(
             f"{table.place(len(table) - 1)} seems to be cut off. Give the file as it was saved or, "
             "if that row is whole, end it with a line break."

@@ -1,6 +1,6 @@
 """Totals by calendar period: what has come so far, and the forecast of the rest."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -9,8 +9,8 @@ import polars as pl
 from numpy.typing import NDArray
 
 from penumbral.arrays import Floats
-from penumbral.errors import InputError, Message, counted, option
-from penumbral.forecasting.hierarchy import Hierarchy
+from penumbral.errors import InputError, Message, counted, listed, option
+from penumbral.forecasting.hierarchy import Hierarchy, members_of
 from penumbral.forecasting.intervals.prediction import Prediction
 from penumbral.forecasting.job_input import Chosen
 from penumbral.forecasting.models.histories import Histories
@@ -47,6 +47,11 @@ def steps_to_period_end(table: SeriesTable, behind: Positions, period: str) -> i
             f"{option('totals_by')} adds up steps, and those of percentages or of how many are "
             "present have no sum. Leave it out."
         )
+    if table.origin.options.get("aggregate") == "mean":
+        raise InputError(
+            f"{option('totals_by')} adds up steps, and means have no sum. Give "
+            f"{option('aggregate', 'sum')}, or leave it out."
+        )
     # Twice the steps of an average period, since openings and business days come unevenly.
     starts = _starts(table.future(int(2 * days / frequency.days_a_step) + 1, behind), period)
     return int((starts == starts[:, :1]).sum(axis=1).max(initial=1))
@@ -68,8 +73,10 @@ def period_totals(
     skipped = np.zeros(len(table), np.int64)
     skipped[parts.rows] = behind
     starts = _starts(table.future(histories.h + 1, skipped)[parts.rows], period)
+    ended = _of_ended(parts, starts[0, 0]) if hierarchy else {}
     if hierarchy:
         so_far, unknown = (np.append(x, hierarchy.members @ x) for x in (so_far, unknown))
+        so_far[len(parts) :] += members_of(hierarchy.names, [*ended], table) @ [*ended.values()]
         starts = np.broadcast_to(starts[0], (len(chosen), starts.shape[1]))
     adds_up = ~np.isnan(prediction.total) & [unit.adds_up for unit in chosen.units]
     # Where the total over the horizon is the plain sum of the steps, so is each period's.
@@ -97,7 +104,31 @@ def period_totals(
             yield pl.DataFrame({**keys, "so_far": came, **totals})
 
     frame = pl.concat(frames()).sort("place", maintain_order=True)
-    return frame.select(chosen.ids.gather(frame["place"]), pl.exclude("place")), notes
+    frame = frame.select(chosen.ids.gather(frame["place"]), pl.exclude("place"))
+    if not ended or frame.is_empty():
+        return frame, notes
+    amounts = {name: [*ended.values()] for name in frame.columns[2:]}
+    rows = pl.DataFrame({"unique_id": [*ended], "period": frame["period"][0], **amounts})
+    note = Message(f"What {listed(ended)} had this {period} before ending counts in its total.")
+    return pl.concat([frame, rows]), [*notes, note]
+
+
+def _of_ended(parts: Chosen, since: np.datetime64) -> dict[str, float]:
+    """Return what each series that has ended reported from a time on, unless it was a sum."""
+    table = parts.table
+
+    def keys(names: Iterable[str]) -> set[tuple[int, str]]:
+        return {each for name in names for each in enumerate(table.keys_of(name))}
+
+    # What is neither a part nor skipped is a sum, and a word such as "All" marks it.
+    others = [*parts.ids, *(each.name for each in parts.skipped if each.name not in table.ended)]
+    marks = keys(table.ids) - keys(others)
+    came = {
+        name: float(values[times.view(table.times.dtype) >= since].sum())
+        for name, (times, values) in table.ended.items()
+        if marks.isdisjoint(keys([name]))
+    }
+    return {name: amount for name, amount in came.items() if amount}
 
 
 def _so_far(parts: Chosen, behind: Positions, period: str) -> tuple[Floats, Floats, list[Message]]:
@@ -114,7 +145,8 @@ def _so_far(parts: Chosen, behind: Positions, period: str) -> tuple[Floats, Floa
     if len(gaps):
         notes.append(
             f"This {period} has {counted(len(gaps), 'gap')}. Its total takes each to be as the "
-            "value a season before, though not in what has come so far."
+            "value a season before, though not in what has come so far. If nothing came, give "
+            f"{option('gaps', 'zero')}."
         )
     first = read.times.min()
     if (first - current.min()) / np.timedelta64(1, "D") >= max(table.frequency.days_a_step, 4):

@@ -11,7 +11,7 @@ from penumbral.calendars.steps import advance, period_bounds, spell, steps_betwe
 from penumbral.calendars.units import DAY, Flags, Integers
 from penumbral.errors import InputError, counted, option
 from penumbral.tables.series import grid
-from penumbral.tables.series.points import Points
+from penumbral.tables.series.points import Ended, Points
 from penumbral.tables.words import DASHES
 
 INVALID = (
@@ -22,6 +22,8 @@ INVALID = (
 
 _MANY, _FEWEST_RUNS = 0.1, 3
 """Absent steps may be zeros from this share on. One or two runs of them are an outage."""
+_STRAY_ZEROS = 0.02
+"""An export without zero rows may yet have so many for each absent step: a sale and its return."""
 _NEAR_ZERO, _SMALL = 5, 50
 """In multiples of their common unit: the least value of small counts, or else their median."""
 _LATE_STEPS, _LATE_TIME = 3, 14 * DAY
@@ -55,7 +57,8 @@ def refuse_possible_zeros(points: Points, frequency: Frequency) -> None:
     starts = points.offsets[:-1]
     spans = 1 + steps_between(points.times[starts], points.last_times, frequency, points.dated)[0]
     known = np.add.reduceat(~np.isnan(points.values), starts)
-    if (known > (1 - _MANY) * spans).all() or (points.values == 0).any():
+    zeros = np.count_nonzero(points.values == 0)
+    if (known > (1 - _MANY) * spans).all() or zeros > _STRAY_ZEROS * (spans - known).sum():
         return
     dashes = _cells_like(points, DASHES)
     stated = points.take(~(dashes | _cells_like(points, ("",))))
@@ -71,7 +74,8 @@ def refuse_possible_zeros(points: Points, frequency: Frequency) -> None:
         return
     count = (steps[before] - 1).sum()
     raise InputError(
-        f"{points.table.title} never has a 0, and {count:,} steps ({frequency.name}) have "
+        f"{points.table.title} {'hardly ever' if zeros else 'never'} has a 0, and {count:,} steps "
+        f"({frequency.name}) have "
         f"{'a dash or ' * bool(dashes.any())}no value, as after {stated.when(before[0])} in "
         f"{stated.name(before[0])!r}. If these are zeros, give {option('gaps', 'zero')}. If they "
         f"are not known, give {option('gaps', 'unknown')}."
@@ -180,18 +184,20 @@ def shares_a_present(points: Points, frequency: Frequency, last: int) -> bool:
 
 
 def without_ended(points: Points, frequency: Frequency, last: int) -> Points:
-    """Set aside the series that have ended, and keep the time of each one's last value."""
+    """Set aside the series that have ended, and keep what each had reported."""
     if not (ended := have_ended(points, frequency, last)).any():
         return points
     known = points.take(~np.isnan(points.values))
-    lasts = known.offsets[1:][ended] - 1
-    ends = {known.name(at): int(known.times[at]) for at in lasts}
+    ends = {
+        known.name(start): Ended(known.times[start:stop].copy(), known.values[start:stop].copy())
+        for start, stop in zip(known.offsets[:-1][ended], known.offsets[1:][ended], strict=True)
+    }
     return replace(points, ended=ends).reject(
         points.offsets[:-1][ended],
         lambda at: (
             f"{points.name(at)!r} has ended: it has had no value since "
-            f"{spell(ends[points.name(at)], points.dated)}, which is far longer than ever before. "
-            f"To forecast it all the same, give {option('gaps', 'unknown')}, or "
+            f"{spell(ends[points.name(at)].times[-1], points.dated)}, which is far longer than "
+            f"ever before. To forecast it all the same, give {option('gaps', 'unknown')}, or "
             f"{option('gaps', 'zero')} if nothing came."
         ),
     )

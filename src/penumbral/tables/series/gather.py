@@ -242,6 +242,11 @@ def _with_known_times(points: Points, name: str, unread: Flags, order: str | Non
 
     def explain(point: int) -> str:
         place, cell = points.table.place(points.rows[point], name), text[int(points.rows[point])]
+        if cell is None and len(points.columns.time) > 1 and name == points.columns.time[0]:
+            return (
+                f"{place} is blank. Give the row its arrival, and {option('stays')} the column of "
+                "arrivals first."
+            )
         if cell is None:
             return f"{place} is blank. Give the row its time, or delete it."
         if not points.dated:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -25,6 +25,13 @@ class NoSeriesLeftError(InputError):
 def _narrow(keys: Integers) -> NDArray[Any]:
     """NumPy sorts keys of up to 16 bits in linear time."""
     return keys.astype(np.min_scalar_type(keys.max()))
+
+
+class Ended(NamedTuple):
+    """What a series reported before it ended, row by row."""
+
+    times: Integers
+    values: NDArray[np.float64]
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -49,8 +56,8 @@ class Points:
     zone: str | None
     notes: tuple[Message, ...] = ()
     skipped: tuple[Skipped, ...] = ()
-    ended: Mapping[str, int] = field(default_factory=dict)
-    """Among the skipped series, those that have ended, with their last times."""
+    ended: Mapping[str, Ended] = field(default_factory=dict)
+    """Among the skipped series, those that have ended."""
 
     def __len__(self) -> int:
         return len(self.times)

@@ -21,6 +21,7 @@ from penumbral.origin import Origin
 from penumbral.tables.series.exogenous import ExogenousSource
 from penumbral.tables.series.names import BETWEEN_KEYS
 from penumbral.tables.series.periods import typed_period
+from penumbral.tables.series.points import Ended
 from penumbral.tables.series.unit import Unit
 
 
@@ -52,8 +53,8 @@ class SeriesTable:
     by_end: bool = False
     """Whether a week is dated by its last day."""
     exogenous: ExogenousSource | None = None
-    ended: Mapping[str, int] = field(default_factory=dict)
-    """The series that were left out because they have ended, with their last times."""
+    ended: Mapping[str, Ended] = field(default_factory=dict)
+    """The series that were left out because they have ended."""
     present: int | None = None
     """The input's last time, where no series has a value to be trusted up to it."""
     id_columns: tuple[str, ...] = ()

@@ -57,7 +57,11 @@ def period_sentences(result: ForecastRecord, place: int) -> list[str]:
         period = result.settings["totals_by"]
         name = f"The {period} {'from ' * (period == 'week')}{row['period']}"
         total = ends["total"] + "".join(ranges)
-        return [f"{name} should end at {total}, of which {ends['so_far']} has come."]
+        # The rows of a last step that is covered in part were left out.
+        table = result.chosen.table
+        start = when(table.time_column(result.future[place, :1])[0], table.frequency)
+        came = f"came before {start}" if result.origin.options.get("aggregate") else "has come"
+        return [f"{name} should end at {total}, of which {ends['so_far']} {came}."]
     return []
 
 
@@ -66,12 +70,13 @@ def ended_sentences(result: ForecastRecord) -> list[str]:
     table = result.chosen.table
     if not table.ended:
         return []
-    ends = table.time_column(np.array([*table.ended.values()]).view(table.times.dtype))
+    lasts = np.array([each.times[-1] for each in table.ended.values()])
+    ends = table.time_column(lasts.view(table.times.dtype))
     names = [
         f"{name} ({when(end, table.frequency)})"
         for name, end in zip(table.ended, ends, strict=True)
     ]
-    lacking = " and out of the total" * bool(result.chosen.sums)
+    lacking = " and out of the total" * bool(result.chosen.sums and result.period_totals is None)
     return [f"Ended, and so left out of the forecasts{lacking}: {_all_named(names, 'Skipped')}."]
 
 
