@@ -56,6 +56,23 @@ def test_results_equal_the_local_ones(job, options):
     assert_same_rows(job(scattered(frame), **options), job(frame, **options))
 
 
+def test_shared_effects_equal_the_local_ones(client):
+    rng, days = np.random.default_rng(0), np.arange("2022-01-01", "2023-12-28", dtype="M8[D]")
+    price = rng.uniform(1, 2, (5, len(days)))
+    rates = 200 / price * np.where(np.char.endswith(days.astype(str), "12-25"), 0.3, 1)
+    columns = {"unique_id": np.arange(5).repeat(len(days)), "ds": np.tile(days, 5)}
+    frame = pd.DataFrame(columns | {"y": rng.poisson(rates).ravel(), "price": price.ravel()})
+    frame["y"] = frame["y"].where(frame["ds"] < "2023-12-21")
+    # One series is new, and another lacks its future prices.
+    frame = frame[700:-7]
+    options = {"using": "price", "holidays": "US"}
+    local = pn.forecast(frame, **options)
+    assert len(local.skipped) == 1 and local.prediction.mean[0, 4] < 70
+    with pytest.warns(UserWarning, match="needs future values"):
+        assert_same_rows(pn.forecast(scattered(frame), **options), local)
+        client.submit(int).result()
+
+
 def test_named_columns_numbered_steps_and_empty_partitions():
     frame = pd.DataFrame({"bed": [7] * 9 + [8] * 9, "t": [*range(1, 10)] * 2, "n": np.arange(18.0)})
     options = {"h": 2, "model": "naive", "id_col": "bed", "time_col": "t", "target_col": "n"}

@@ -87,6 +87,26 @@ def test_a_new_product_borrows_the_response_to_prices_and_promotions():
     assert {rule.support for rule in result.series(14).findings.rules[:2]} == {0}
 
 
+def test_spending_counts_against_each_series_own_budget():
+    for rng in draws(4):
+        effort = rng.uniform(0.2, 1, (8, 42)) * (rng.random((8, 42)) < 0.4)
+        effort[:, -1], budgets = 0.8, 10.0 ** np.arange(8)[:, np.newaxis]
+        truth = 100 * (1 + effort)
+        frame = table(truth * rng.lognormal(0, 0.05, (8, 42)), weeks(42), 2, spent=effort * budgets)
+        assert_allclose(pn.forecast(frame, using="spent").prediction.mean, truth[:, -2:], rtol=0.15)
+
+
+def test_flat_and_tiny_series_do_not_spoil_their_table():
+    for rng in draws(4):
+        rows, x = rng.poisson(30, (6, 203)).astype(float), rng.normal(5, 1, (6, 203))
+        rows[0], rows[1, :-6], x[1], rows[2] = 5, np.nan, rng.normal(0, 100, 203), 0
+        rows[1, -6:-3] = 3, 300, 30
+        frame = table(rows, MONDAY + np.arange(203), 3, x=x)
+        made = pn.forecast(frame, using="x", holidays="US").prediction.mean
+        assert_allclose(made[[0, 2]], [[5] * 3, [0] * 3], atol=0.1)
+        assert made[1].max() < 300 and abs(made[3:] - 30).max() < 6
+
+
 def test_series_that_respond_in_opposite_ways_keep_their_own_effects():
     for rng in draws(4):
         heat = rng.uniform(0, 30, 103)

@@ -56,14 +56,12 @@ def partitions_of(series: Scaled) -> dict[str, Partition]:
         for _, phrase, values, _ in _numbers(series, variable) if variable.kind == "number" else ():
             seen = np.where(series.known, values, np.nan)
             own = _quantiles(seen, runs)
-            medians, widths = own[:, MEDIAN], own[:, -2] - own[:, 1]
-            is_relative = bool(
-                (medians > 0).any() and not (medians <= 0).any() and np.nanmin(own) > 0
-            )
-            if is_relative and (widths > 0).sum() > 1:
-                logs = np.log([widths[widths > 0], medians[widths > 0]])
-                is_relative = bool(np.var(logs[0] - logs[1]) <= np.var(logs[0]))
-            seen = seen / runs.each(medians) if is_relative else seen
+            units, widths = _units(seen, own, runs), own[:, -1] - own[:, 0]
+            varies = (widths > 0) & (units > 0)
+            logs = np.log([widths[varies], units[varies]])
+            is_relative = bool(varies.any() and not (own < 0).any())
+            is_relative = is_relative and bool(np.var(logs[0] - logs[1]) < np.var(logs[0]))
+            seen = seen / runs.each(units) if is_relative else seen
             found[phrase] = Partition(_quantiles(seen, Runs(runs.offsets[[0, -1]]))[0], is_relative)
     return found
 
@@ -149,17 +147,20 @@ def _quantiles(values: Floats, runs: Runs) -> Floats:
     return rising[runs.offsets[:-1, np.newaxis] + np.rint(np.outer(lasts, QUANTILES)).astype(int)]
 
 
+def _units(values: Floats, quantiles: Floats, runs: Runs) -> Floats:
+    """Return each series' median or, where that is 0, its mean; NaN unless that is above 0."""
+    units = np.where(quantiles[:, MEDIAN] > 0, quantiles[:, MEDIAN], runs.mean(values))
+    return np.where(units > 0, units, np.nan)
+
+
 def _sets_on(series: Scaled, number: _Number, partition: Partition | None) -> LeftSides:
     """The right sides lie on a line, which may bend at each peak. Two more sets lie beyond."""
     runs, values = series.runs, number.values
-    own = _quantiles(np.where(series.known, values, np.nan), runs)
+    seen = np.where(series.known, values, np.nan)
+    own = _quantiles(seen, runs)
     peaks, medians = own, own[:, MEDIAN]
     if partition:
-        units = (
-            np.where(medians > 0, medians, np.nan)
-            if partition.is_relative
-            else 0 * runs.lengths + 1.0
-        )
+        units = _units(seen, own, runs) if partition.is_relative else np.ones(len(runs))
         peaks = np.outer(units, partition.peaks)
         medians = np.where(np.isnan(medians), peaks[:, MEDIAN], medians)
     peaks, medians = np.nan_to_num(peaks), np.nan_to_num(medians)

@@ -13,7 +13,7 @@ import numpy as np
 
 from penumbral.arrays import Floats, ratio
 from penumbral.forecasting.models.auto.effects.calendar import WEEKDAY
-from penumbral.forecasting.models.auto.effects.exogenous import continued
+from penumbral.forecasting.models.auto.effects.exogenous import MEDIAN, continued
 from penumbral.forecasting.models.auto.effects.noise import Noise
 from penumbral.forecasting.models.auto.effects.ridge import Belief, Posterior, Ridge
 from penumbral.forecasting.models.auto.effects.scaled import Scaled
@@ -23,6 +23,7 @@ from penumbral.forecasting.runs import Runs
 
 TABLE = "table"  # The name of the shape that is the table's right sides.
 LEAST_VALUES = 8  # With fewer, no effect of a series' own can be told from its level.
+LEAST_POOLED = 5  # With fewer, nor can its noise be told, to weigh it against other series.
 TABLE_CASES = 4.0  # How far a table's series differ counts as so many of one series' coefficients.
 UNSEEN = 0.25  # The standard deviation of the effect of a day never seen.
 BORROWED = 0.1  # And of one that only other series have seen.
@@ -96,7 +97,9 @@ class Regression:
         ridge = self._ridge(noise, start, rough)
         # A shape that the first fit had all but dropped gets another chance.
         least = ratio(found.priors > 0, ridge.products.diagonal(0, 1, 2)[:, :-1])
-        found = ridge.posterior(found.priors + least, np.ones(len(ridge.counts)))
+        found = ridge.posterior(
+            found.priors + np.minimum(least, self.first_priors), np.ones(len(ridge.counts))
+        )
         found = ridge.refined(ridge.refined(found, belief), belief, selecting=True)
         return noise, ridge, ridge.refined(found, belief)
 
@@ -115,6 +118,8 @@ class Regression:
             outputs = given + own[:, slice(*self._sets.offsets[k : k + 2])]
             if left.usual is not None and self.is_own:
                 outputs -= (left.usual * outputs).sum(axis=1, keepdims=True)
+            if left.probes is not None:
+                outputs = self._within_reach(outputs, given)
             variances = np.zeros_like(outputs)
             if (name := (left.subject, TABLE)) in self.names:
                 group = self.names.index(name)
@@ -146,6 +151,7 @@ class Regression:
         """Weigh the series so that no calm one decides alone, and shared errors count once."""
         variances = noise.usual**2
         weights: Floats = 2 * variances / (variances + np.median(variances))
+        weights *= self.series.counts >= LEAST_POOLED
         return weights / self.redundancy(noise)
 
     def redundancy(self, noise: Noise) -> float:
@@ -214,7 +220,7 @@ class Regression:
         ridge = Ridge(self._in_coefficients(products), counts, self.groups)
         return ridge if self.is_own else ridge.pooled(self.pooling_weights(noise))
 
-    @property
+    @cached_property
     def first_priors(self) -> Floats:
         series, runs = self.series, self.series.runs
         tried = np.column_stack([shape.tried & (series.counts > 0) for _, shape in self.shapes])
@@ -230,6 +236,14 @@ class Regression:
         else:
             priors *= (series.counts >= LEAST_VALUES)[:, np.newaxis]
         return priors.repeat(self.groups.lengths, axis=1)
+
+    def _within_reach(self, outputs: Floats, given: Floats) -> Floats:
+        """A slope from close values must not give far ones more than the series has ever moved."""
+        runs, values = self.series.runs, self.series.values
+        moves = np.fmax(runs.reduced(np.fmax, values, 0) - runs.reduced(np.fmin, values, 0), 0)
+        reach = np.ptp(given, axis=1) + (moves if self.is_own else moves.max())
+        usual = outputs[:, [1 + MEDIAN]] * (not self.is_own)
+        return np.clip(outputs, usual - reach[:, np.newaxis], usual + reach[:, np.newaxis])
 
     def _rare_variances(self, left: LeftSides, outputs: Floats, given: Floats) -> Floats:
         """Return how far the next effect may lie from the one learned, by the times it was seen.

@@ -10,8 +10,9 @@ from penumbral.forecasting.runs import Positions, Runs
 from penumbral.kernels import kernel
 
 GROUP_FREEDOM = 3.0  # Of Student's t within a group, so that Christmas may differ from the rest.
-LEAST_NOISE = 1e-7  # Against the variance that the equations were weighed by.
+LEAST_NOISE = 1e-4  # Against the variance that the equations were weighed by.
 NOISE_CASES = 2.0  # And that variance counts as so many errors.
+JITTER = 1 + 1e-10  # On the diagonal, so that rounding leaves a series without noise solvable.
 
 
 class Belief(NamedTuple):
@@ -47,12 +48,8 @@ class Ridge(NamedTuple):
     def posterior(self, priors: Floats, noise: Floats, bars: Floats | None = None) -> Posterior:
         """Solve the regressions, without each group that stays below its bar."""
         # Evidence must also pay for the unequal variances that were chosen within a group.
-        costs = (
-            GROUP_FREEDOM
-            / 2
-            * self.by_group(np.log(np.where(priors > 0, self._unequal(priors), 1)))
-        )
-        bars = costs + (-np.inf if bars is None else bars)
+        costs = self.by_group(np.log(np.where(priors > 0, self._unequal(priors), 1)))
+        bars = GROUP_FREEDOM / 2 * costs + (-np.inf if bars is None else bars)
         size = priors.shape[1] + 1
         means, variances = np.zeros((2, *priors.shape))
         found = Posterior(means, variances, priors.copy(), noise, np.zeros(bars.shape))
@@ -142,7 +139,7 @@ def _solve(
                 for k in range(n):
                     entry = gram[j, order[k]] * scales[n] * scales[k]
                     row[k] = (entry - _dot(row, lower[k], k)) * lower[k, k]
-                pivot = max(1 + gram[j, j] * scales[n] ** 2 - _dot(row, row, n), 1.0)
+                pivot = max(1 + JITTER * gram[j, j] * scales[n] ** 2 - _dot(row, row, n), 1.0)
                 row[n] = 1 / math.sqrt(pivot)
                 moment = gram[j, -1] * scales[n] / math.sqrt(noise[i])
                 fitted[n] = (moment - _dot(row, fitted, n)) * row[n]
