@@ -173,8 +173,8 @@ def _is_called_id(profile: Profile, _: Company) -> bool:
 
 
 def _is_group_id(profile: Profile, company: Company) -> bool:
-    is_few = profile.facts.is_few and 1 < len(profile.answers) < profile.count
-    return is_few and _is_called_id(profile, company)
+    is_few = _is_called_id(profile, company) and profile.facts.is_few
+    return is_few and 1 < len(profile.answers) < profile.count
 
 
 def _is_constant(profile: Profile, company: Company) -> bool:
