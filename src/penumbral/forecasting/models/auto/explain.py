@@ -145,7 +145,8 @@ def _rules(batch: Batch, told: Telling) -> tuple[Rule, ...]:
         usual = float(np.average(expected, weights=weights))
         if effect is None:
             change = float(np.average(changes, weights=weights))
-            share = None if signed or usual <= change else change / (usual - change)
+            # A share of next to nothing tells nothing.
+            share = None if signed or usual <= 2 * max(change, 0) else change / (usual - change)
         else:
             change, share = (effect, None) if signed else (effect * usual, effect)
         asked = source in ("events", "columns") and effect
@@ -160,7 +161,8 @@ def _firings(batch: Batch) -> Iterator[Firing]:
     series, situation, verdict = batch.series, batch.situation, batch.verdict
     trained = series.in_units(batch.outcomes_at(verdict.median, verdict.reaches).forecasts)[0]
     filtered, one_off = series.in_units(situation.values(np.array([0, 0.5]))[0].T)
-    least = LEAST_MOVE * np.abs(one_off - filtered)
+    sparse = batch.outcomes.sparseness[0] * batch.outcomes.least_demand * series.unit
+    least = LEAST_MOVE * np.maximum(np.abs(one_off - filtered), sparse)
     reasons = list(_reasons(batch, trained - filtered))
     if pooled := batch.setup.pooled:
         words = "as this table's series have come in {side} after a past like this"
