@@ -13,7 +13,7 @@ from penumbral.forecasting.models.auto.effects.batch import BatchEffects
 from penumbral.forecasting.models.auto.effects.subjects import Shared, Subjects
 from penumbral.forecasting.models.auto.findings import Source
 from penumbral.forecasting.models.auto.floors import with_lifted_floors
-from penumbral.forecasting.models.auto.outcomes import Outcomes
+from penumbral.forecasting.models.auto.outcomes import LIKELY_ZERO, Outcomes
 from penumbral.forecasting.models.auto.own_past.situation import (
     FIRST_RUN,
     SUBJECTS,
@@ -22,7 +22,7 @@ from penumbral.forecasting.models.auto.own_past.situation import (
     Situation,
     describe,
 )
-from penumbral.forecasting.models.auto.preparation import PreparedSeries, prepare
+from penumbral.forecasting.models.auto.preparation import ACTIVITY_POINTS, PreparedSeries, prepare
 from penumbral.forecasting.models.auto.rules.pooled import (
     Examples,
     PooledRules,
@@ -73,10 +73,13 @@ class Adjusted:
         series, _, situation, verdict = self._judged(earlier, rows, steps)
         actual = earlier.values.take(origins[:, np.newaxis] + steps - 1, mode="clip")
         actual[steps > backs[:, np.newaxis]] = np.nan
+        is_sparse = (series.last(series.raw, ACTIVITY_POINTS) == 0).mean(axis=1) >= LIKELY_ZERO
+        demands = np.dstack([actual / series.unit[:, np.newaxis], verdict.rates(situation)])
+        demands[~(is_sparse & series.floored)] = 0
         draws = evenly((numbers + backs)[:, np.newaxis] * h + steps)
         actual = np.where(self.whole[rows, np.newaxis], blurred(actual, draws), actual)
         misses = situation.scores(actual / series.unit[:, np.newaxis]) - verdict.median
-        return Examples.of(situation.features, misses, verdict, steps, numbers, backs)
+        return Examples.of(situation.features, misses, verdict, demands, steps, numbers, backs)
 
     def _judged(
         self, ordinary: Histories, rows: Positions | slice, steps: Positions
@@ -106,14 +109,16 @@ class Batch(Adjusted):
         if setup.pooled:
             median = median + setup.pooled.changes(self.situation.features)
             reaches *= setup.pooled.width
-        self.outcomes = self.outcomes_at(median, reaches)
+        self.outcomes = self.outcomes_at(
+            median, reaches, setup.pooled.demand if setup.pooled else 1.0
+        )
         self.expected = self.series.in_units(self.outcomes.forecasts)
         """The forecasts before the effects are put back."""
         self.mean = self.effects.future.added_to(self.expected)
 
-    def outcomes_at(self, median: Singles, reaches: Singles) -> Outcomes:
+    def outcomes_at(self, median: Singles, reaches: Singles, demand: float = 1.0) -> Outcomes:
         scores = np.minimum(np.maximum(median[..., np.newaxis] + reaches, -MOST_SCORE), MOST_SCORE)
-        rates = self.verdict.rates(self.situation)
+        rates = demand * self.verdict.rates(self.situation)
         if "trained" in self.setup.left_out and not self.setup.pooled:
             rates = self.situation.base**2
         return Outcomes.of(self.series, self.situation.values(scores), rates)

@@ -49,7 +49,9 @@ def learn_shared(table: Histories, subjects: Subjects) -> Shared:
             subjects = replace(subjects, shared=shared)
     if not subjects.apply_to(table):
         return subjects.shared
-    return _with_spread(_sample(table, subjects, SPREAD_POINTS, most), subjects)
+    shared = _with_spread(_sample(table, subjects, SPREAD_POINTS, most), subjects)
+    is_named = table.exogenous.holidays or table.exogenous.variables
+    return replace(shared, lends_year_to_young_only=not (is_named or has_days(table.frequency)))
 
 
 def _sample(table: Histories, subjects: Subjects, points: int, most: int) -> Scaled:

@@ -1,7 +1,7 @@
 """The trained rules' update on one table: how their forecasts of its series have tended to miss.
 
 One rule always holds, and each of four states adds one for "low" and one for "high". Their right
-sides are linear in the same terms, by least absolute error. Two factors correct the ranges.
+sides are linear in the same terms, by least absolute error. Factors correct ranges and rates.
 """
 
 from dataclasses import dataclass
@@ -40,6 +40,7 @@ PERIODS = 3  # The examples are held out by so many stretches of time.
 USUAL_WEIGHT, HEED = 0.3, 0.55  # The weight is the first, plus the second times the best held out.
 WIDTH_CASES, WIDTH_HEED = 300, 0.7  # How far the ranges' width follows what did best.
 COHERENCE_DOUBT = 50.0  # So much of the expected correlation is taken to have come true.
+DEMAND_DOUBT, MOST_DEMAND = 300.0, 1.25  # The same of the rates, and the most that they change.
 _COLUMNS = TERMS * (1 + len(STATES))
 _JUDGED = [3, 5, 9, 11]  # The quantiles that judge it.
 
@@ -52,6 +53,7 @@ class Examples(NamedTuple):
     misses: Singles
     reaches: Singles
     correlations: Floats  # Summed over the other steps of the same forecast.
+    demands: Floats  # What came and the rate expected, in two columns; 0 unless zeros are common.
     steps: Positions
     series: Positions
     ages: Positions  # The points of its series that follow the one forecast.
@@ -62,6 +64,7 @@ class Examples(NamedTuple):
         features: Singles,
         misses: Floats,
         verdict: Verdict,
+        demands: Floats,
         steps: Positions,
         series: Positions,
         backs: Positions,
@@ -80,6 +83,7 @@ class Examples(NamedTuple):
             misses[kept].astype(np.float32),
             verdict.reaches[kept][:, _JUDGED],
             correlations[kept],
+            demands[kept],
             steps[kept],
             series[kept[0]],
             backs[kept[0]] - steps[kept],
@@ -98,6 +102,8 @@ class PooledRules:
     width: float
     coherence: float
     """The factor on the correlation of errors."""
+    demand: float
+    """The factor on the rates of sparse demand."""
     series: int
 
     def changes(self, features: Singles) -> Singles:
@@ -169,7 +175,11 @@ def learn_pooled(parts: list[Examples], h: int) -> PooledRules | None:
     weight = round((USUAL_WEIGHT + HEED * float(best)) / (1 + 2 * common), 3)
     left = misses - weight * foreseen
     width, coherence = _width(left, examples.reaches, weights), _coherence(left, examples)
-    return PooledRules(peaks, weight * room * _fitted(folds), weight, width, coherence, count)
+    came, expected = examples.demands.sum(axis=0) + DEMAND_DOUBT
+    demand = float(np.clip(came / expected, 1 / MOST_DEMAND, MOST_DEMAND))
+    return PooledRules(
+        peaks, weight * room * _fitted(folds), weight, width, coherence, demand, count
+    )
 
 
 def _common_share(examples: Examples) -> float:
