@@ -24,8 +24,8 @@ from penumbral.forecasting.models.auto.rules.trained import Verdict
 from penumbral.forecasting.runs import Positions
 
 LEAST_SERIES = 8  # Fewer cannot show that rules carry over from one series to another.
-FORECASTS, POINTS = 6000, 500_000  # About how many past forecasts are made, and of how much data.
-STEPS_AN_ORIGIN = 10  # More would add little, since the errors of one forecast move together.
+FORECASTS, POINTS = 4000, 500_000  # About how many past forecasts are made, and of how much data.
+STEPS_AN_ORIGIN = 8  # More would add little, since the errors of one forecast move together.
 LEAST_TURNS, MOST_TURNS = 4, 24  # The origins of a table lie so many half horizons back.
 LEAST_HISTORY, LEAST_SHARE = 5, 0.4  # The points before an origin, and their share of the series.
 STATES = [STEP, LENGTH, GROWTH_SO_FAR, STEADINESS]
