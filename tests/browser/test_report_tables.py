@@ -123,8 +123,15 @@ def test_charts_are_drawn_anew_to_fit_the_paper(page, show, tmp_path, width):
     # In points: A4 is 595 wide, and its margins take 40.
     assert all(float(left) > 35 and float(right) < 560 for left, _, right, *_ in words)
     legends = [float(low) - float(high) for _, high, _, low, word in words if word == "Actual"]
-    assert min(legends) > 8
+    assert min(legends) > 7
     expect(page.locator("figure:first-of-type + .under-chart")).to_be_visible()
+
+
+def test_a_date_at_the_end_of_an_axis_is_not_cut_on_a_phone(page, show):
+    page.set_viewport_size(PHONE)
+    show(pn.backtest(ARRIVALS.with_name("wards.csv"), id_col="ward", model="naive"))
+    last = page.locator("svg text", has_text="1 Jul 2025").bounding_box()
+    assert last["x"] + last["width"] <= PHONE["width"]
 
 
 def test_panels_show_long_names_whole(page, show):

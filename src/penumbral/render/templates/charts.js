@@ -1,8 +1,9 @@
 // Draws each figure at the width it has, with the rows of its section's current choice.
 
 const NARROW = 560;
-const [PANEL, PANEL_ON_PAPER] = [280, 220];
+const PANEL = 280;
 const PANEL_MARGIN = 72;
+const HALF_A_DATE = 24;
 const [LEGEND_ENTRY, LEGEND_SYMBOL, LETTER] = [160, 40, 6];
 const views = new Map();
 
@@ -24,11 +25,13 @@ function labelled(spec, width) {
   return params.map((param) => (param.value?.narrow ? shorter(param) : param));
 }
 
-function configFor(params, width) {
+function configFor(spec, params, width) {
   const config = JSON.parse(document.getElementById("chart-config").textContent);
   const letters = params.flatMap(({ value }) => value?.labels ?? []).map(({ length }) => length);
   const entry = Math.max(LEGEND_ENTRY, LEGEND_SYMBOL + LETTER * Math.max(0, ...letters));
   config.legend.columns = Math.max(1, Math.floor(width / entry));
+  // A date near an end of its axis turns inward, or the screen or the paper would cut it.
+  if (!spec.facet) config.axisTemporal = { labelFlush: HALF_A_DATE };
   if (width < NARROW) {
     // What is wider than the plot then runs under the labels at its left, and not off the screen.
     config.axisX = { titleAnchor: "end" };
@@ -44,7 +47,7 @@ function showOnTap(view) {
 
 function sized(spec, width) {
   if (!spec.facet) return { width, autosize: { type: "fit-x", contains: "padding" } };
-  const columns = Math.min(spec.columns, Math.max(1, Math.floor(width / (paperWidth ? PANEL_ON_PAPER : PANEL))));
+  const columns = Math.min(spec.columns, Math.max(1, Math.floor(width / PANEL)));
   return { columns, spec: { ...spec.spec, width: width / columns - PANEL_MARGIN } };
 }
 
@@ -60,7 +63,9 @@ async function draw(figure) {
   figure.hidden = entries.every(([, rows]) => rows.length === 0);
   if (figure.hidden) return;
   const box = figure.querySelector(".chart");
-  const width = paperWidth ? Math.min(paperWidth, parseFloat(box.style.maxWidth)) : box.clientWidth;
+  // On paper, panels keep their columns and shrink: narrower ones would overprint their dates.
+  const onPaper = spec.facet ? spec.columns * PANEL : Math.min(paperWidth, parseFloat(box.style.maxWidth));
+  const width = paperWidth ? onPaper : box.clientWidth;
   const params = labelled(spec, width);
   views.get(figure)?.finalize();
   const { view } = await vegaEmbed(
@@ -69,7 +74,7 @@ async function draw(figure) {
       ...spec,
       ...sized(spec, width),
       params,
-      config: configFor(params, width),
+      config: configFor(spec, params, width),
       datasets: Object.fromEntries(entries),
     },
     // `ast` interprets the charts' expressions, as the report's policy forbids eval.
