@@ -73,3 +73,12 @@ def test_a_category_of_one_or_two_people_is_not_shown(survey, compare):
     assert "Atlantis" not in shown
     region = next(table for table in result.cross_tables if table.name == "region")
     np.testing.assert_allclose(region.values.sum(axis=1), 1)
+
+
+def test_the_bases_do_not_give_away_a_category_that_is_not_shown(survey):
+    rare = survey.copy()
+    rare.loc[:1, "region"] = "Atlantis"
+    result = grouped(rare)
+    region = next(table for table in result.cross_tables if table.name == "region")
+    assert region.counts.tolist() == result.groups.sizes.tolist()
+    np.testing.assert_allclose(region.bases, result.groups.sizes)

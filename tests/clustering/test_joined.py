@@ -63,6 +63,7 @@ def test_spss_keeps_its_labels_and_missing_codes(survey, tmp_path):
         "column_labels": {"q1": "Buses are on time"},
         "variable_value_labels": {"q1": {9.0: "Refused"}},
         "missing_ranges": {name: [9.0] for name in questions},
+        "variable_format": {"id": "F12.0"},
     }
     pyreadstat.write_sav(coded, file, **about)
     cluster(file, n_clusters=2, id_col="id", names=["Keen", "Wary"]).joined(file, out)
@@ -71,6 +72,7 @@ def test_spss_keeps_its_labels_and_missing_codes(survey, tmp_path):
     assert found.column_names_to_labels["q1"] == "Buses are on time"
     assert found.variable_value_labels == {"q1": {9: "Refused"}, "group": {1: "Keen", 2: "Wary"}}
     assert found.missing_ranges["q2"] == [{"lo": 9, "hi": 9}]
+    assert [found.original_variable_types[name] for name in ("id", "group")] == ["F12.0", "F8.0"]
 
 
 def test_rows_without_names_meet_by_position(survey):

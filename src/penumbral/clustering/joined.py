@@ -106,7 +106,8 @@ def joined_table(result: Clustering, source: Source) -> JoinedTable:
     rows = pl.Series(items).replace(-1, None)
     names = {added.columns[0]: dict(enumerate(result.names, start=1))}
     labels = {"variable_value_labels": {**whole.spss.get("variable_value_labels", {}), **names}}
-    spss = {"column_labels": {}} | whole.spss | labels
+    formats = {**whole.spss.get("variable_format", {}), added.columns[0]: "F8.0"}
+    spss = {"column_labels": {}} | whole.spss | labels | {"variable_format": formats}
     return replace(whole, added=added.select(pl.all().gather(rows)), spss=spss)
 
 
@@ -173,6 +174,7 @@ def _as_stored(source: Any, table: Table, encoding: str | None) -> JoinedTable |
         "variable_value_labels": about.variable_value_labels,
         "missing_ranges": about.missing_ranges,
         "variable_measure": {n: m for n, m in about.variable_measure.items() if m != "unknown"},
+        "variable_format": {n: f for n, f in about.original_variable_types.items() if f[0] == "F"},
     }
     return JoinedTable(own, pl.DataFrame(), spss)
 

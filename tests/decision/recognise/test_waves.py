@@ -89,3 +89,28 @@ def test_groups_saved_by_the_first_release_open(name, file):
     groups = [item["group"] for item in then["items"]]
     assert adjusted_rand_score(groups, placed.memberships.argmax(axis=1)) == 1
     assert placed.shares["before"].to_list() == pytest.approx([g["share"] for g in then["groups"]])
+
+
+def test_a_wave_takes_the_first_ones_weights_as_if_they_were_named():
+    answers = segments(90, 8, 5, 3, seed=0)[0].assign(weight=np.linspace(0.5, 2, 90).round(3))
+    first = cluster(answers, n_clusters=3, item_weights="weight")
+    roles = {use.name: use.role for use in recognise(answers, first).origin.columns}
+    assert roles == {use.name: use.role for use in first.origin.columns}
+    typed = answers.astype({"weight": str})
+    typed.loc[3, "weight"] = "0.5x"
+    with pytest.raises(InputError, match=r"'0\.5x' is not a number"):
+        recognise(typed, first)
+
+
+def test_words_after_bare_numbers_are_said_to_be_a_guess():
+    answers, _ = segments(90, 8, 5, 3, seed=0)
+    words = ["strongly agree", "agree", "neutral", "disagree", "strongly disagree"]
+    first, worded = cluster(answers, n_clusters=3), answers.map(lambda n: words[int(n) - 1])
+    codes = {word: number for number, word in enumerate(words, start=1)}
+    notes = " ".join(map(str, recognise(worded, first, reverse="q1").notes))
+    assert "'strongly agree' for 5" in notes
+    assert "'strongly agree': 1" in notes
+    assert "changes nothing" in notes
+    told = recognise(worded, first, codes=codes)
+    assert told.memberships.argmax(axis=1).tolist() == first.labels.tolist()
+    assert not told.notes

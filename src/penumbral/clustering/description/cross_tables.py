@@ -75,16 +75,17 @@ def compared(labels: Indices, reference: pl.Series) -> Agreement:
 def cross_table(column: Background, labels: Indices, item_weights: Floats) -> CrossTable:
     groups, (answers, values) = int(labels.max()) + 1, _shown(column)
     known = ~np.isnan(values).any(axis=1) & (values.shape[1] > 0)
+    counted = _counted(column, known)
+    counts, sizes, squares = (
+        sums_by(labels[counted], item_weights[counted] ** power, groups) for power in range(3)
+    )
     labels, values, weights = labels[known], values[known], item_weights[known]
     sums = (
         np.array([sums_by(labels, each * weights, groups) for each in values.T])
         .reshape(-1, groups)
         .T
     )
-    totals, counts = (
-        sums_by(labels, weights, groups)[:, None],
-        np.bincount(labels, minlength=groups),
-    )
+    totals = sums_by(labels, weights, groups)[:, None]
     means, overall = (
         ratio(sums, totals, np.nan),
         ratio(sums.sum(axis=0), totals.sum(axis=0), np.nan),
@@ -105,12 +106,20 @@ def cross_table(column: Background, labels: Indices, item_weights: Floats) -> Cr
         values=means,
         others=ratio(sums.sum(axis=0) - sums, totals.sum() - totals, np.nan),
         overall=overall,
-        counts=counts,
-        bases=ratio(totals[:, 0] ** 2, sums_by(labels, weights**2, groups)),
+        counts=counts.astype(np.intp),
+        bases=ratio(sizes**2, squares),
         p_value=p_value,
         strength=strength,
         withheld=len(column.answers) - len(answers),
     )
+
+
+def _counted(column: Background, known: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """One or two items that are left out stay in the bases, or the shortfall shows their group."""
+    if column.kind is not Kind.CHOICE:
+        return known
+    answered: NDArray[np.bool_] = column.values.ravel() >= 0
+    return answered if answered.sum() - known.sum() < FEWEST_SHOWN else known
 
 
 def _shown(column: Background) -> tuple[tuple[str, ...], NDArray[Any]]:

@@ -27,7 +27,7 @@ _LABELS_ACROSS = 12
 _CROSS_TABLES = 5
 """Only this many describing columns get a table of their own, beside those that were asked for."""
 _SMALL = f"A * marks a base below {SMALL_BASE}."
-_WITHHELD = "Answers that only one or two items gave are left out, with those items."
+_WITHHELD = "Answers that only one or two items gave are left out of the shares."
 
 
 def groups_frame(result: Clustering) -> pl.DataFrame:

@@ -10,7 +10,7 @@ from penumbral.decision.recognise.result import RecogniseResult
 from penumbral.errors import InputError, Message, listed, option
 from penumbral.options.measures import derivation
 from penumbral.options.option import given, takes
-from penumbral.origin import Skipped
+from penumbral.origin import Kind, Skipped
 from penumbral.sets.array import FuzzyArray
 from penumbral.sets.cell_table import comparable
 from penumbral.sets.groups import Groups
@@ -76,6 +76,7 @@ def recognise(sets: FuzzyArray | Source, options: RecogniseOptions) -> Recognise
     shares = shares * known.known.any(axis=0)
     known, empty_patterns = answered(known, shares > 0, "pattern")
     counted, notes = _item_weights(prepared.sets, groups, options)
+    notes += _scale_notes(samples, groups, options) if groups else []
     kept = (prepared.sets.known & (shares > 0)).any(axis=1)
     samples, empty_samples = answered(prepared.sets, shares > 0, "sample")
     memberships = groups.memberships(samples) if groups else None
@@ -117,7 +118,16 @@ def _read_both(
     source: FuzzyArray | Source, options: RecogniseOptions
 ) -> tuple[FuzzyArray, FuzzyArray | Groups | None]:
     reading, column = given(options, JudgementReading), _weights_column(options)
-    return paired(source, options.patterns, options.patterns_sheet, reading, column)
+    samples, patterns = paired(source, options.patterns, options.patterns_sheet, reading, column)
+    if options.item_weights is None and (column := _first_weights(samples, patterns)):
+        return paired(source, patterns, None, reading, column)
+    return samples, patterns
+
+
+def _first_weights(samples: FuzzyArray, groups: FuzzyArray | Groups | None) -> str | None:
+    """Return the column that the first wave was weighted by, if this one has it unused."""
+    column = groups.wave.weights_column if isinstance(groups, Groups) and groups.wave else None
+    return column if column in samples.origin.aside else None
 
 
 def _weights_column(options: RecogniseOptions) -> str | None:
@@ -128,13 +138,39 @@ def _item_weights(
     samples: FuzzyArray, groups: Groups | None, options: RecogniseOptions
 ) -> tuple[Floats | None, list[Message]]:
     """Without weights of its own, a wave takes the column that the first one was weighted by."""
-    weights = item_weights_of(options.item_weights, samples.origin, len(samples))
+    origin = samples.origin
     column = groups.wave.weights_column if groups and groups.wave else None
-    if weights is not None or column not in samples.origin.aside:
-        return weights, []
-    numbers = samples.origin.aside[str(column)].str.replace(",", ".").cast(float, strict=False)
+    is_there = column in (*origin.aside, origin.options.get("item_weights"))
+    if options.item_weights is not None or column is None or not is_there:
+        return item_weights_of(options.item_weights, origin, len(samples)), []
     note = Message(f"Shares are weighted by {column!r}, as those of the first wave were.")
-    return item_weights_of(numbers.fill_null(0), samples.origin, len(samples)), [note]
+    return item_weights_of(column, origin, len(samples)), [note]
+
+
+def _scale_notes(
+    samples: FuzzyArray, groups: Groups, options: RecogniseOptions
+) -> Iterator[Message]:
+    """Say where this wave's scales may not run as the user expects."""
+    questions = samples.origin.questions
+    if options.reverse and not any(each.is_reversed for each in questions):
+        yield Message(f"{option('reverse')} changes nothing: scales run as in the first wave.")
+    first = groups.scheme["questions"] if groups.scheme else ()
+    bare = {
+        each["name"]
+        for each in first
+        if not each.get("is_reversed") and all(map(str.isdigit, each["answers"]))
+    }
+    for each in (each for each in questions if each.kind is Kind.RATING and each.name in bare):
+        words = sorted((n, w) for w, n in each.meanings.items() if n is not None and w[0].isalpha())
+        if len(words) > 1 and not options.codes:
+            (low, lowest), (high, highest) = words[0], words[-1]
+            turned = {word: round(low + high - number) for number, word in words}
+            yield Message(
+                f"The first wave has numbers where this one has words: {lowest!r} was taken for "
+                f"{low:g} and {highest!r} for {high:g}. If its numbers ran the other way, add "
+                f"{option('codes', turned)}."
+            )
+            return
 
 
 def _check_unchanged(options: RecogniseOptions, groups: Groups) -> None:
