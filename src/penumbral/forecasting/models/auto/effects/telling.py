@@ -1,6 +1,7 @@
 """Tell the rules of one series: what each did to its forecast, its holidays and its seasons."""
 
 from collections.abc import Iterator
+from functools import cached_property
 
 import numpy as np
 
@@ -61,18 +62,19 @@ class Telling:
             if self._is_season(each):
                 continue
             left, conditions = each.left, np.array(each.left.conditions)
-            seen = left.held.dense(len(left))[self._series.known]
             changes, effects = self._changes(each), self._effect(each.outputs[0])
+            # What a user named is told even where it moves no step ahead.
+            told = (effects != 0) & (changes.any(axis=0) | bool(left.variable)) & (conditions != "")
+            if not told.any():
+                continue
+            seen = left.held.dense(len(left))[self._series.known]
             # Sets on a number coincide where many values are the same.
-            for condition in dict.fromkeys(
-                conditions[(effects != 0) & (conditions != "")].tolist()
-            ):
+            for condition in dict.fromkeys(conditions[told].tolist()):
                 own = conditions == condition
-                degrees = seen[:, own].sum(axis=1)
-                cases = np.count_nonzero(degrees) if left.rare else int(np.ceil(degrees.sum()))
-                change, effect = changes[:, own].sum(axis=1), float(effects[own][0])
+                degrees, change = seen[:, own].sum(axis=1), changes[:, own].sum(axis=1)
+                cases = int(np.count_nonzero(degrees) if left.rare else np.ceil(degrees.sum()))
                 if cases or change.any():
-                    yield Firing(left.source, condition, int(cases), change, effect)
+                    yield Firing(left.source, condition, cases, change, float(effects[own][0]))
 
     def holidays(self, level: float) -> Iterator[HolidayEffect]:
         """Yield what each holiday, and each step beside one, brought on the days where it fell."""
@@ -132,11 +134,16 @@ class Telling:
     def _output(self, rules: RightSides) -> Floats:
         return rules.left.held.output(rules.outputs, self._series.runs.owners)
 
+    @cached_property
+    def _scales(self) -> Floats:
+        """What one unit of output adds at each step, so that the rules' changes add up."""
+        total = np.sum([self._output(each)[~self._series.past] for each in self._weighted], axis=0)
+        total = np.where(total == 0, 1e-9, total)
+        scales: Floats = self._effect(total) / total
+        return scales if self._series.sizes[0] else scales * self._expected
+
     def _changes(self, rules: RightSides) -> Floats:
-        """Share out each step's change among the sets, by their outputs; a column for each."""
-        ahead = np.flatnonzero(~self._series.past)
-        total = np.sum([self._output(each)[ahead] for each in self._weighted], axis=0)
-        tiny = np.where(total == 0, 1e-9, total)
-        scale = self._effect(tiny) / tiny * (1 if self._series.sizes[0] else self._expected)
-        changes: Floats = rules.left.held.at(ahead).dense(len(rules.left)) * rules.outputs
-        return changes * scale[:, np.newaxis]
+        """Return what each set adds at each step; a column for each."""
+        degrees = rules.left.held.at(np.flatnonzero(~self._series.past)).dense(len(rules.left))
+        changes: Floats = degrees * rules.outputs * self._scales[:, np.newaxis]
+        return changes
