@@ -222,3 +222,10 @@ class ForecastRecord(SeriesResult):
         count = len(self.chosen)
         places = np.linspace(0, count - 1, min(count, _CHECKED_SERIES)).round()
         return [self.series(int(place)) for place in places]
+
+    def told(self) -> list[SeriesForecast]:
+        """Return the series whose rules are told: all or, of more than 100, every eighth sampled.
+
+        Each is fitted again for that, at several times its share of the forecast's cost.
+        """
+        return self.sample()[:: 1 if len(self.chosen) <= _CHECKED_SERIES else 8]

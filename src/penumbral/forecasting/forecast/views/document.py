@@ -30,7 +30,7 @@ _MAIN_TABLES = 3
 def describe(result: ForecastRecord) -> Document:
     """Return the forecast in words and tables."""
     count = len(result.chosen)
-    behind = [*_order_tables(result), *rule_tables(result.sample(), named=count > 1)]
+    behind = [*_order_tables(result), *rule_tables(result.told(), named=count > 1)]
     if count == 1:
         series = result.series()
         steps = step_tables(series) if result.steps else []

@@ -34,7 +34,7 @@ def many_summary(result: ForecastRecord) -> list[str]:
         sentences.append(f"{others:,} more could not be forecast{lacking}.")
     sentences += ended_sentences(result) + _stopped(result)
     sentences += _at_risk(result) + _skewed(result) + _track_record(result)
-    return sentences + table_sentences(result.sample())
+    return sentences + table_sentences(result.told())
 
 
 def _all_named(names: list[str], table: str) -> str:
