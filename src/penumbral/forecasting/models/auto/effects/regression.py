@@ -83,8 +83,7 @@ class Regression:
         """A first fit shows how fast each level really moves, and which errors are wild."""
         runs, belief = self.series.runs, self.belief
         start = self._output(self._starts)
-        noise = Noise.of(self.series, start)
-        ridge = self._ridge(noise, start, 0 * start)
+        ridge = self._ridge(self._first_noise, start, 0 * start)
         found = ridge.refined(
             ridge.posterior(self.first_priors, np.ones(len(ridge.counts))), belief
         )
@@ -116,6 +115,7 @@ class Regression:
         made = []
         for k, (left, given) in enumerate(zip(self.sides, self.borrowed, strict=True)):
             outputs = given + own[:, slice(*self._sets.offsets[k : k + 2])]
+            outputs *= self.shared.lent(left, self.series)
             if left.usual is not None and self.is_own:
                 outputs -= (left.usual * outputs).sum(axis=1, keepdims=True)
             if left.probes is not None:
@@ -152,13 +152,18 @@ class Regression:
         variances = noise.usual**2
         weights: Floats = 2 * variances / (variances + np.median(variances))
         weights *= self.series.counts >= LEAST_POOLED
-        return weights / self.redundancy(noise)
+        # Rules that are the same for all series would hide the errors that those share.
+        return weights / self.redundancy(noise if self.is_own else self._first_noise)
 
     def redundancy(self, noise: Noise) -> float:
         """Return how many series' errors at one time are worth a single independent one."""
         scores = np.nan_to_num(noise.errors / np.sqrt(noise.variances))
         sums = np.bincount(np.unique(self.series.times, return_inverse=True)[1], scores)
         return max(float(sums @ sums / (scores @ scores + 1e-100)), 1.0)
+
+    @cached_property
+    def _first_noise(self) -> Noise:
+        return Noise.of(self.series, self._output(self._starts))
 
     @cached_property
     def _sets(self) -> Runs:

@@ -33,17 +33,20 @@ class Shared:
     """How far the series differ in each subject and shape, where they were seen to."""
     optimism: float = 0.0
     """The variance by which past errors look too small, since these rules were fitted to them."""
-    lends_year_to_young_only: bool = False
-    """The trained rules repeat a series' own weeks or months better than its table's year does."""
+    halves_year: bool = False
+    """Whether a series with years of its own gets half the table's, and learns the rest."""
 
     def right_sides(self, left: LeftSides, series: Scaled) -> Floats:
         """Return a row for each series, on its own scale."""
         given = self.shares.get(left.subject, {})
         shares = np.array([given.get(key, 0.0) for key in left.keys or left.conditions])
-        outputs, batch = as_outputs(shares, series.bends[:, np.newaxis]), series.batch
-        if self.lends_year_to_young_only and left.subject in (TIME_OF_YEAR, MONTH):
-            outputs[batch.known_counts() * batch.frequency.days_a_step >= YEAR * LEAST_YEARS] = 0
-        return outputs
+        return as_outputs(shares, series.bends[:, np.newaxis])
+
+    def lent(self, left: LeftSides, series: Scaled) -> Floats:
+        """Return the share of a subject's effect that is taken out of each series; a column."""
+        years = series.counts[:, np.newaxis] * series.batch.frequency.days_a_step / YEAR
+        is_halved = self.halves_year and left.subject in (TIME_OF_YEAR, MONTH)
+        return np.where(is_halved & (years >= LEAST_YEARS), 0.5, 1.0)
 
 
 @dataclass(frozen=True, eq=False)

@@ -51,7 +51,7 @@ def learn_shared(table: Histories, subjects: Subjects) -> Shared:
         return subjects.shared
     shared = _with_spread(_sample(table, subjects, SPREAD_POINTS, most), subjects)
     is_named = table.exogenous.holidays or table.exogenous.variables
-    return replace(shared, lends_year_to_young_only=not (is_named or has_days(table.frequency)))
+    return replace(shared, halves_year=not (is_named or has_days(table.frequency)))
 
 
 def _sample(table: Histories, subjects: Subjects, points: int, most: int) -> Scaled:
