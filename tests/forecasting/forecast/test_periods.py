@@ -122,3 +122,31 @@ def test_what_an_ended_series_had_this_year_counts_in_the_years_total(with_sum):
 def test_means_are_not_added_up_by_period():
     with pytest.raises(pn.InputError, match="means have no sum"):
         pn.forecast(daily([10] * 140), freq="week", aggregate="mean", totals_by="year")
+
+
+def to_date(name, seed):
+    steps = daily(np.random.default_rng(seed).poisson(100, 105), name)
+    return steps.with_columns(pl.col("y").cum_sum().over(pl.col("ds").dt.month()))
+
+
+@pytest.mark.parametrize("model", ["auto", "naive"])
+def test_a_running_total_is_not_added_up_by_period(model):
+    with pytest.raises(pn.InputError, match="already are a running total"):
+        pn.forecast(to_date("a", 0), totals_by="month", model=model)
+
+
+def test_the_sum_of_running_totals_has_no_total_over_time():
+    frame = pl.concat([to_date("a", 0), to_date("b", 1), daily(weekly_arrivals(0, 105), "c")])
+    result = pn.forecast(frame, total=True, totals_by="month")
+    assert result.totals()["total"].is_null().to_list() == [True, True, False, True]
+    assert result.periods()["unique_id"].to_list() == ["c"]
+    first = result.table().filter(unique_id="Total").row(0, named=True)
+    assert first["forecast"] == pytest.approx(2 * 1_500 + 130, rel=0.05)
+    assert first["forecast"] - 100 < first["forecast-lo-80"] < first["forecast"]
+    assert "in total" not in " ".join(result.document().summary)
+
+
+def test_explanatory_values_that_do_not_finish_the_period_are_named():
+    frame = daily(weekly_arrivals()).with_columns(heat=pl.int_range(pl.len()) % 5)
+    with pytest.raises(pn.InputError, match="known for 7"):
+        pn.forecast(frame[:133], X_df=frame[133:]["ds", "heat"], totals_by="year")

@@ -9,12 +9,14 @@ import polars as pl
 from numpy.typing import NDArray
 
 from penumbral.arrays import Floats
+from penumbral.calendars.units import Flags
 from penumbral.errors import InputError, Message, counted, listed, option
 from penumbral.forecasting.hierarchy import Hierarchy, members_of
 from penumbral.forecasting.intervals.prediction import Prediction
 from penumbral.forecasting.job_input import Chosen
 from penumbral.forecasting.models.histories import Histories
 from penumbral.forecasting.models.naive import with_gaps_filled
+from penumbral.forecasting.models.running_totals import find_restarts
 from penumbral.forecasting.runs import Positions, Runs
 from penumbral.forecasting.series_result import prediction_columns
 from penumbral.tables.series.table import SeriesTable
@@ -54,7 +56,15 @@ def steps_to_period_end(table: SeriesTable, behind: Positions, period: str) -> i
         )
     # Twice the steps of an average period, since openings and business days come unevenly.
     starts = _starts(table.future(int(2 * days / frequency.days_a_step) + 1, behind), period)
-    return int((starts == starts[:, :1]).sum(axis=1).max(initial=1))
+    steps = int((starts == starts[:, :1]).sum(axis=1).max(initial=1))
+    # The usual advice, a shorter horizon, would not help here.
+    if 0 < (known := table.steps_known_ahead) < min(steps, frequency.default_horizon):
+        raise InputError(
+            f"{option('totals_by', period)} forecasts {steps:,} steps, and the columns of "
+            f"{option('using')} are known for {known:,}. Give their values up to the {period}'s "
+            "end, or leave one of these options out."
+        )
+    return steps
 
 
 def period_totals(
@@ -78,7 +88,7 @@ def period_totals(
         so_far, unknown = (np.append(x, hierarchy.members @ x) for x in (so_far, unknown))
         so_far[len(parts) :] += members_of(hierarchy.names, [*ended], table) @ [*ended.values()]
         starts = np.broadcast_to(starts[0], (len(chosen), starts.shape[1]))
-    adds_up = ~np.isnan(prediction.total) & [unit.adds_up for unit in chosen.units]
+    adds_up = _have_totals(parts, hierarchy, period)
     # Where the total over the horizon is the plain sum of the steps, so is each period's.
     steps = np.nan_to_num(prediction.mean)
     is_plain = np.isclose(prediction.total, steps.sum(axis=1), rtol=1e-12, atol=0)
@@ -111,6 +121,18 @@ def period_totals(
     rows = pl.DataFrame({"unique_id": [*ended], "period": frame["period"][0], **amounts})
     note = Message(f"What {listed(ended)} had this {period} before ending counts in its total.")
     return pl.concat([frame, rows]), [*notes, note]
+
+
+def _have_totals(parts: Chosen, hierarchy: Hierarchy | None, period: str) -> Flags:
+    """Mark the parts and the sums whose steps add up, whichever model forecasts them."""
+    adds_up = np.array([unit.adds_up for unit in parts.units])
+    adds_up[[*find_restarts(parts.histories.packed())]] = False
+    if not adds_up.any():
+        raise InputError(
+            f"{option('totals_by')} adds up steps, and these values already are a running total. "
+            f"Leave it out, and read the forecast of the {period}'s last step."
+        )
+    return np.append(adds_up, hierarchy.members @ ~adds_up == 0) if hierarchy else adds_up
 
 
 def _of_ended(parts: Chosen, since: np.datetime64) -> dict[str, float]:

@@ -38,14 +38,19 @@ def reconciled(made: Prediction, errors: Floats, members: csr_array) -> Predicti
         return replace(made, mean=added_up(made.mean, structural, *np.hsplit(made.bounds, 2)))
     errors, limits = np.nan_to_num(errors), made.floor_and_ceiling()
     weights = _deviations(made, errors)
-    mean, expected = (added_up(each, weights, *limits) for each in (made.mean, made.expected))
+    # A running total has no expected values to add up over time, and nor has a sum that holds one.
+    is_running: Flags = np.logical_and.reduce(np.isnan(made.spread.excess), axis=1)
+    is_running[count:] |= members @ is_running[:count] > 0
+    stated = np.where(is_running[:, np.newaxis], made.mean, made.expected)
+    mean, expected = (added_up(each, weights, *limits) for each in (made.mean, stated))
     # A sum is the less sure, the more its own forecast and its parts' disagree.
     scales = made.deviation.copy()
-    scales[count:] = np.hypot(scales, np.nan_to_num(expected - made.expected))[count:]
+    scales[count:] = np.hypot(scales, np.nan_to_num(expected - stated))[count:]
     own = made.spread._replace(scales=scales, excess=np.nan_to_num(expected - mean))
     typical, total = np.nansum(mean, axis=1), np.nansum(expected, axis=1)
     total = typical if np.allclose(total, typical, LEAST_EXCESS, 0) else total
     spread = _with_sums_of_parts(own, is_open, errors, members)
+    spread.excess[is_running] = total[is_running] = np.nan
     return replace(made, mean=mean, spread_source=spread, given_total=total)
 
 

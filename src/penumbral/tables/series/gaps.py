@@ -62,7 +62,7 @@ def refuse_possible_zeros(points: Points, frequency: Frequency) -> None:
         return
     dashes = _cells_like(points, DASHES)
     stated = points.take(~(dashes | _cells_like(points, ("",))))
-    steps, starts = np.r_[grid.steps_to_next(stated, frequency)[0], 1], stated.offsets[:-1]
+    steps, starts = _strides(stated, frequency), stated.offsets[:-1]
     rows, absent = np.diff(stated.offsets), _scattered_absences(stated, steps, frequency)
     doubtful = absent >= _MANY * (rows + absent)
     # Repeated times have a message of their own.
@@ -80,6 +80,11 @@ def refuse_possible_zeros(points: Points, frequency: Frequency) -> None:
         f"{stated.name(before[0])!r}. If these are zeros, give {option('gaps', 'zero')}. If they "
         f"are not known, give {option('gaps', 'unknown')}."
     )
+
+
+def _strides(points: Points, frequency: Frequency) -> Integers:
+    """Return the steps from each point to the next of its series; 1 after the last."""
+    return np.append(grid.steps_to_next(points, frequency)[0], 1)
 
 
 def _scattered_absences(points: Points, steps: Integers, frequency: Frequency) -> Floats:
@@ -152,7 +157,7 @@ def have_ended(points: Points, frequency: Frequency, last: int) -> Flags:
     if not (overdue := _are_overdue(known.last_times, last, frequency, points.dated)).any():
         return overdue
     known = known.take(~np.isnan(known.values))
-    steps, starts = np.r_[grid.steps_to_next(known, frequency)[0], 1], known.offsets[:-1]
+    steps, starts = _strides(known, frequency), known.offsets[:-1]
     factor = _FAR_LONGER * np.maximum(_ROWS_TO_JUDGE / np.add.reduceat(steps > 0, starts), 1)
     silence = _steps_to(known.last_times, last, frequency, points.dated)
     return overdue & (silence > factor * np.maximum.reduceat(steps, starts))
@@ -211,7 +216,7 @@ def late_series(events: Points, frequency: Frequency, last: int) -> Integers:
     starts = period_bounds(events.times, frequency, events.dated)[0]
     is_new = np.r_[True, (np.diff(starts) != 0) | ~events.continues]
     periods = replace(events, times=starts).take(is_new)
-    steps = np.r_[grid.steps_to_next(periods, frequency)[0], 1]
+    steps = _strides(periods, frequency)
     filled, empty = np.diff(periods.offsets), _scattered_absences(periods, steps, frequency).clip(0)
     # Events may come in lumps, as the lines of an order do. Then empty periods are common.
     silent = _steps_to(periods.last_times, last, frequency, events.dated).clip(1)
@@ -252,7 +257,7 @@ def _with_zeros_at_ends(
     )
     back = np.minimum(back + (after(firsts, back) < span[0]), 0)
     on = np.maximum(on - (after(lasts, on) > span[1]), 0) * ~np.isin(points.series[lasts], late)
-    pauses = np.maximum.reduceat(np.r_[grid.steps_to_next(points, frequency)[0], 1], firsts) - 1
+    pauses = np.maximum.reduceat(_strides(points, frequency), firsts) - 1
     # No model can use one point, so a series that has just begun gets the step before.
     least = np.maximum(back, -1) * ((firsts == lasts) & (on == 0))
     back = np.where(-back <= _FAR_LONGER * pauses, back, least)
