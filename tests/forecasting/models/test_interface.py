@@ -9,7 +9,7 @@ from penumbral import AutoFTS, CircularFTS, InputError
 from penumbral.forecasting.models.choice import MODELS, model_named
 from penumbral.forecasting.models.histories import Histories
 from penumbral.forecasting.models.interface import Explanation, Forecasts, Model
-from penumbral.forecasting.windows import Windows
+from penumbral.forecasting.windows import TableFits, Windows
 
 WALKS = 100 + np.random.default_rng(0).normal(size=(3, 60)).cumsum(axis=1)
 
@@ -72,6 +72,9 @@ class LatestTimeSeen(Model):
 
 def test_a_backtest_shows_a_shared_fit_nothing_from_the_origin_on_in_any_series():
     series = table([WALKS[0], WALKS[1, :45], WALKS[2, :31]])
-    windows = Windows.last(series, np.array([7, 5, 3]), 4, series)
+    windows = Windows.last(series, np.array([7, 5, 3]), 4)
+    windows = replace(
+        windows, shared=TableFits.before(windows.fitted_at, [LatestTimeSeen()], series, 4)
+    )
     seen, origins = windows.forecast(LatestTimeSeen()).mean[:, 0], windows.pasts.future[:, 0]
     assert (seen < origins).all() and (seen == origins - 1).any()
