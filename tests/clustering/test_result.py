@@ -192,11 +192,9 @@ def test_consensus_shows_its_counts_and_names_its_test():
     assert "Wilson" in table.caption
 
 
-def test_bare_numbers_neither_support_nor_reject():
+def test_bare_numbers_run_upward_unless_they_are_reversed():
     answers = segments(100, 6, 5, 2, seed=0)[0].assign(q7=[5, 5, 4, 1] * 25)
-    result = cluster(answers, n_clusters=2)
-    assert "towards “5”" in result.document().summary[3]
-    assert not [word for word in ("support", "reject") if word in result_text(result)]
+    assert "Most of every group support" in result_text(cluster(answers, n_clusters=2))
     turned = cluster(answers, n_clusters=2, reverse=list(answers))
     assert "Most of every group reject" in " ".join(turned.document().summary)
 

@@ -36,6 +36,7 @@ _MATHS = {
 }
 _MATHS |= {raised: f"^{digit}" for digit, raised in enumerate("⁰¹²³⁴⁵⁶⁷⁸⁹")}
 _MATHS |= {lowered: f"_{digit}" for digit, lowered in enumerate("₀₁₂₃₄₅₆₇₈₉")}
+_MATHS |= {lowered: f"_{letter}" for lowered, letter in zip("ᵢⱼₖₗ", "ijkl", strict=True)}
 _MATHS |= {letter: _greek(letter) for letter in "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ"}
 
 _ESCAPES = str.maketrans(

@@ -146,10 +146,10 @@ def test_a_constant_series_has_no_error_and_no_test():
     assert "the same as repeating the last value" in result.document().summary[0]
 
 
-def test_many_series_are_scored_as_if_alone_and_short_ones_are_named():
+def test_without_rules_many_series_are_scored_as_if_alone_and_short_ones_are_named():
     frame = pl.concat([daily(np.arange(20), "new"), wards(5)])
-    result = pn.backtest(frame, h=7, n_windows=3, gaps="unknown")
-    alone = pn.backtest(frame.filter(unique_id="ward 3"), h=7, n_windows=3)
+    result = pn.backtest(frame, h=7, n_windows=3, gaps="unknown", rules=False)
+    alone = pn.backtest(frame.filter(unique_id="ward 3"), h=7, n_windows=3, rules=False)
     assert result.table().filter(unique_id="ward 3").equals(alone.table())
     assert result.forecasts("ward 3").equals(alone.forecasts())
     assert result.history("ward 3").equals(frame.filter(unique_id="ward 3").drop("unique_id"))

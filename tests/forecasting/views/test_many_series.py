@@ -29,7 +29,7 @@ def test_the_chance_stands_beside_the_forecast_under_the_main_chart():
 def test_the_charts_of_a_large_table_show_a_small_ward_at_risk():
     frame = pl.concat([alike(12), daily(weekly_arrivals(0, 60) / 10, "small")])
     figure = pn.forecast(frame, model="naive", above={"small": 5}).main_figure()
-    assert "small" in figure.chart.params[0].value["names"]
+    assert ["small"] in figure.chart.params[0].value["labels"]
 
 
 def test_totals_show_their_dates_where_ends_really_differ():

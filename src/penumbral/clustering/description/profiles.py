@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from penumbral.arrays import Floats, Indices, ratio, sums_by
 from penumbral.clustering.hierarchy import with_noise
 from penumbral.clustering.source import Judgements
-from penumbral.origin import Kind, Question
+from penumbral.origin import Kind
 from penumbral.sets.answers import are_votes
 from penumbral.sets.array import FuzzyArray
 from penumbral.sets.family import ABSTINENCE, MEMBERSHIP, NON_MEMBERSHIP, Family
@@ -105,16 +105,10 @@ def group_profiles(table: Judgements, labels: Indices, item_weights: Floats) -> 
         ends={
             each.text: (each.answers[0], each.answers[-1]) if each.answers else ("low", "high")
             for each in table.origin.questions
-            if not _has_direction(each)
+            if not each.is_directed
         },
         contrast=table.weights * gaps * ratio(own * (total - own), total),
     )
-
-
-def _has_direction(question: Question) -> bool:
-    """Bare numbers do not say whether 1 is "agree" or "disagree". Signs and the user do."""
-    is_bare = question.kind is Kind.RATING and all(map(str.isdigit, question.answers))
-    return question.is_directed and (question.is_reversed or not is_bare)
 
 
 def _sums(
