@@ -134,5 +134,5 @@ def test_an_answer_fits_a_screen_and_full_gives_the_rest(command, battery):
 def test_the_help_has_the_usual_options_first_and_the_researchers_apart(job):
     shown = run(job, "--help").stdout
     usual = shown[shown.index("Usual options:") : shown.index("Output:")]
-    assert 1 < usual.count("\n  --") <= 6
+    assert 1 < usual.count("\n  --") <= 7
     assert shown.index("Output:") < shown.index("For researchers:") < shown.index("--steps  ")

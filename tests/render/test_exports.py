@@ -11,7 +11,7 @@ import penumbral as pn
 from penumbral.examples import FOLDER
 from penumbral.render import workbook
 from penumbral.render.cells import text_rows
-from penumbral.render.document import Table
+from penumbral.render.document import TitledTable
 from penumbral.render.terminal import remarks, result_text, table_text
 from tests.command import run, spawn
 from tests.paths import INPUTS, LAPTOP_WEIGHTS, LAPTOPS, PAPER_SERIES
@@ -97,12 +97,14 @@ def test_a_workbook_does_not_show_a_tiny_value_as_zero(tmp_path):
 
 def test_amounts_of_unlike_sizes_all_keep_their_digits():
     frame = pl.DataFrame({"total": [1234.56, 0.0000533], "chance": [50.0, 0.0000533]})
-    rows = text_rows(Table("Totals", frame, 1, amounts=["total"]))
+    rows = text_rows(TitledTable("Totals", frame, 1, amounts=["total"]))
     assert rows == [["1234.6", "50.0"], ["5.33e-05", "0.0"]]
 
 
 def test_one_long_name_does_not_stretch_every_row():
-    lines = table_text(Table("Ranks", pl.DataFrame({"item": ["a", "b" * 200], "rank": [1, 2]})))
+    lines = table_text(
+        TitledTable("Ranks", pl.DataFrame({"item": ["a", "b" * 200], "rank": [1, 2]}))
+    )
     assert [len(line) <= 80 for line in lines.splitlines()] == [True, True, True, True, False]
 
 

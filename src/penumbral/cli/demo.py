@@ -14,7 +14,7 @@ from penumbral.decision.recognise.job import recognise
 from penumbral.errors import InputError
 from penumbral.examples import EXAMPLES, FOLDER
 from penumbral.forecasting.forecast.job import forecast
-from penumbral.render.document import Table
+from penumbral.render.document import TitledTable
 from penumbral.render.record import repeat_command
 from penumbral.render.result import Result
 from penumbral.render.terminal import paragraph, table_text
@@ -91,7 +91,7 @@ def _forecasting_paper() -> Iterator[str]:
         "docs/method-circular.md lists."
     )
     yield table_text(
-        Table("In-sample errors", pl.DataFrame(rows, header, orient="row"), 2, caption)
+        TitledTable("In-sample errors", pl.DataFrame(rows, header, orient="row"), 2, caption)
     )
 
 

@@ -20,6 +20,9 @@ _PLAIN_SIGNS = str.maketrans(
     {"α": "alpha", "ε": "epsilon", "η": "eta", "μ": "mu", "ν": "nu", "π": "pi", "Δ": "Delta"}
     | {"∘": " o ", "⊆": "<=", "⊄": "not <=", "≤": "<=", "≥": ">=", "→": "->", "×": "x"}
     | {"–": "-", "−": "-", "…": "...", "“": '"', "”": '"', "’": "'"}
+    | {"Σ": "Sum", "χ": "chi", "λ": "lambda", "τ": "tau", "θ": "theta", "ξ": "xi"}
+    | {"⟨": "<", "⟩": ">", "√": "sqrt", "′": "'", "·": "*", "⁺": "+", "⁻": "-"}
+    | {lowered: f"_{letter}" for lowered, letter in zip("ᵢⱼₖₗ", "ijkl", strict=True)}
     | {raised: f"^{digit}" for digit, raised in enumerate("⁰¹²³⁴⁵⁶⁷⁸⁹")}
 )
 

@@ -10,7 +10,7 @@ from penumbral.clustering.record import Clustering
 from penumbral.clustering.views.document import describe, printed_tables
 from penumbral.clustering.views.payload import payload, saved_groups
 from penumbral.options.option import Job
-from penumbral.render.document import Document, Table
+from penumbral.render.document import Document, TitledTable
 from penumbral.render.result import Result
 
 if TYPE_CHECKING:
@@ -59,7 +59,7 @@ class ClusterResult(Clustering, Result):
     def document(self) -> Document:
         return describe(self)
 
-    def printed_tables(self) -> list[Table]:
+    def printed_tables(self) -> list[TitledTable]:
         return printed_tables(self)
 
     def payload(self) -> dict[str, Any]:

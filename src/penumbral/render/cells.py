@@ -5,7 +5,7 @@ from datetime import datetime
 
 import polars as pl
 
-from penumbral.render.document import Table
+from penumbral.render.document import TitledTable
 
 
 def cell_text(value: object, digits: int, is_amount: bool = False) -> str:
@@ -48,25 +48,25 @@ def share_text(share: float | None, digits: int = 0) -> str:
     return f"{share:z.{digits}%}"
 
 
-def text_columns(table: Table, most: int | None = None) -> list[list[str]]:
+def text_columns(table: TitledTable, most: int | None = None) -> list[list[str]]:
     """Return the first ``most`` cells of each column, or all, as text."""
     frame = table.frame if most is None else table.frame.head(most)
     return [_column_text(table, column) for column in frame]
 
 
-def _column_text(table: Table, column: pl.Series) -> list[str]:
+def _column_text(table: TitledTable, column: pl.Series) -> list[str]:
     digits, is_amount = table.digits_of(column.name), column.name in table.amounts
     if column.name in table.shares:
         return [share_text(value, digits) for value in column.to_list()]
     return [cell_text(value, digits, is_amount) for value in column.to_list()]
 
 
-def text_rows(table: Table, most: int | None = None) -> list[list[str]]:
+def text_rows(table: TitledTable, most: int | None = None) -> list[list[str]]:
     """Return the table's first ``most`` rows, or all, as text."""
     return [list(row) for row in zip(*text_columns(table, most), strict=True)]
 
 
-def numeric_columns(table: Table) -> list[bool]:
+def numeric_columns(table: TitledTable) -> list[bool]:
     """Say which columns hold numbers, and so are set to the right."""
     return [dtype.is_numeric() for dtype in table.frame.dtypes]
 

@@ -12,7 +12,7 @@ METHOD_TITLE = "How it was worked out"
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
+class TitledTable:
     """A titled table. Views shorten a long one where they must; exports keep it whole.
 
     Every field that names columns does so by the frame's keys, which readers never see where
@@ -54,8 +54,8 @@ class Document:
     title: str
     summary: Sequence[str]
     """The answer first. A sentence that names an option is a ``Message``."""
-    tables: Sequence[Table]
-    steps: Sequence[Table] = ()
+    tables: Sequence[TitledTable]
+    steps: Sequence[TitledTable] = ()
     method: Sequence[str] = ()
     """How the answer was worked out, for the reader who asks. It stands after the tables."""
     main: int = 1
@@ -71,8 +71,8 @@ def matrix_table(
     corner: str = "",
     digits: int = 4,
     caption: str = "",
-) -> Table:
+) -> TitledTable:
     """Return a matrix as a table with its row names in the first column."""
     body = {str(index): column for index, column in enumerate(np.transpose(values))}
     frame = pl.DataFrame({"name": list(rows), **body}, nan_to_null=True)
-    return Table(title, frame, digits, caption, [corner, *columns])
+    return TitledTable(title, frame, digits, caption, [corner, *columns])

@@ -11,7 +11,7 @@ from markupsafe import Markup, escape
 
 from penumbral.errors import counted
 from penumbral.render.cells import numeric_columns, text_columns
-from penumbral.render.document import Table
+from penumbral.render.document import TitledTable
 from penumbral.render.names import LONGEST_NAME, distinctly_shortened
 
 _REPORT_COLUMNS, _NOTEBOOK_COLUMNS = 1_000, 60
@@ -27,7 +27,7 @@ _LEAST_BYTES_A_CELL = 4
 class Excerpt:
     """As much of a table as is shown: a first page as markup, and any further rows as data."""
 
-    table: Table
+    table: TitledTable
     columns: Sequence[Sequence[str]]
     page_rows: int
 
@@ -89,12 +89,12 @@ class Excerpt:
         return replace(self, columns=[column[:rows] for column in self.columns])
 
 
-def first_rows(table: Table, rows: int) -> Excerpt:
+def first_rows(table: TitledTable, rows: int) -> Excerpt:
     """Return the top of a table as a single page."""
     return Excerpt(table, _texts(table, rows, _NOTEBOOK_COLUMNS), rows)
 
 
-def sharing(tables: Sequence[Table], room: int) -> dict[Table, Excerpt]:
+def sharing(tables: Sequence[TitledTable], room: int) -> dict[TitledTable, Excerpt]:
     """Fit the tables that have rows into ``room`` bytes. What small ones leave, large ones get."""
     filled = [table for table in tables if table.frame.height]
     filled.sort(key=lambda table: table.frame.height * table.frame.width)
@@ -105,7 +105,7 @@ def sharing(tables: Sequence[Table], room: int) -> dict[Table, Excerpt]:
     return excerpts
 
 
-def _within(table: Table, room: int) -> Excerpt:
+def _within(table: TitledTable, room: int) -> Excerpt:
     width = min(table.frame.width, _REPORT_COLUMNS)
     page_rows = min(max(_PAGE_CELLS // width, _FEWEST_PAGE_ROWS), _PAGE_ROWS)
     rows = max(room // (_LEAST_BYTES_A_CELL * width), 1)
@@ -115,7 +115,7 @@ def _within(table: Table, room: int) -> Excerpt:
     return excerpt
 
 
-def _texts(table: Table, rows: int, columns: int) -> list[list[str]]:
+def _texts(table: TitledTable, rows: int, columns: int) -> list[list[str]]:
     narrow = replace(table, frame=table.frame[:, :columns])
     # The names that split a table are cut as a section's list cuts them, so that the two match.
     limits = [

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from penumbral.options.spelling import spelled
 from penumbral.render.cells import numeric_columns, text_rows
-from penumbral.render.document import Table
+from penumbral.render.document import TitledTable
 from penumbral.render.latex_escapes import escaped, needs_unicode_engine
 from penumbral.render.presentable import Presentable
 
@@ -104,7 +104,7 @@ def _labels(job: str, parts: Sequence[_Part]) -> Iterator[str]:
         yield label
 
 
-def _parts(table: Table) -> Iterator[_Part]:
+def _parts(table: TitledTable) -> Iterator[_Part]:
     """Yield the table in parts that fit the page. Each repeats the columns that name a row."""
     columns = _columns(table, stacked=False)
     if _width(columns) > _LINE:
@@ -124,7 +124,7 @@ def _parts(table: Table) -> Iterator[_Part]:
         yield _Part(table.title, f"{table.title}, continued", part)
 
 
-def _columns(table: Table, stacked: bool) -> list[_Column]:
+def _columns(table: TitledTable, stacked: bool) -> list[_Column]:
     """With ``stacked``, each degree of a tuple has a line of its own."""
     rows, columns = text_rows(table), []
     for at, (title, numeric) in enumerate(zip(table.titles, numeric_columns(table), strict=True)):

@@ -10,7 +10,7 @@ import polars as pl
 from penumbral.errors import InputError, Message
 from penumbral.options.option import Job
 from penumbral.origin import Origin, Skipped
-from penumbral.render.document import Document, Table
+from penumbral.render.document import Document, TitledTable
 
 if TYPE_CHECKING:
     from penumbral.render.charts.parts import Figure, Section
@@ -53,7 +53,7 @@ class Presentable(ABC):
         """Return the JSON object of a .groups file."""
         raise InputError("Only the groups that cluster finds can be saved as a .groups file.")
 
-    def printed_tables(self) -> list[Table]:
+    def printed_tables(self) -> list[TitledTable]:
         """Return the tables as a paper prints them, for LaTeX."""
         document = self.document()
         return [*document.tables, *document.steps]

@@ -11,7 +11,7 @@ from penumbral.errors import Speller
 from penumbral.options.option import Option, flag
 from penumbral.options.shell import quoted
 from penumbral.options.spelling import as_flag, spelled, typed_value
-from penumbral.render.document import Table
+from penumbral.render.document import TitledTable
 from penumbral.render.presentable import Presentable
 from penumbral.tables.source import STANDARD_INPUT, STANDARD_INPUT_NAME
 
@@ -63,7 +63,7 @@ def repeat_command(result: Presentable, *, folders: bool = True) -> str:
     return " ".join(["penumbral", result.job.name, quoted(file), *flags])
 
 
-def settings_table(result: Presentable) -> Table:
+def settings_table(result: Presentable) -> TitledTable:
     rows = [
         (flag(name), "yes" if isinstance(value, bool) else typed_value(name, value))
         for name, value in _given_options(result, _file_names(result)).items()
@@ -71,7 +71,7 @@ def settings_table(result: Presentable) -> Table:
     return text_table("Settings", ("option", "value"), rows)
 
 
-def columns_table(result: Presentable) -> Table:
+def columns_table(result: Presentable) -> TitledTable:
     uses = result.origin.columns
     cells: dict[str, list[str | None]] = {
         "column": [use.name for use in uses],
@@ -81,14 +81,14 @@ def columns_table(result: Presentable) -> Table:
         "question": [use.text for use in uses],
     }
     filled = {title: column for title, column in cells.items() if any(column)}
-    return Table("How the file was read", pl.DataFrame(filled))
+    return TitledTable("How the file was read", pl.DataFrame(filled))
 
 
-def skipped_table(result: Presentable, speller: Speller = as_flag) -> Table:
+def skipped_table(result: Presentable, speller: Speller = as_flag) -> TitledTable:
     reasons = without_folders(result, (entry.reason for entry in result.skipped), speller)
     rows = [(entry.name, reason) for entry, reason in zip(result.skipped, reasons, strict=True)]
     return text_table("Skipped", ("name", "reason"), rows)
 
 
-def text_table(title: str, header: tuple[str, str], rows: list[tuple[str, str]]) -> Table:
-    return Table(title, pl.DataFrame(rows, dict.fromkeys(header, pl.String), orient="row"))
+def text_table(title: str, header: tuple[str, str], rows: list[tuple[str, str]]) -> TitledTable:
+    return TitledTable(title, pl.DataFrame(rows, dict.fromkeys(header, pl.String), orient="row"))

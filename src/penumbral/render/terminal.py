@@ -8,7 +8,7 @@ from rich.cells import cell_len
 from penumbral.errors import counted, listed
 from penumbral.options.spelling import spelled
 from penumbral.render.cells import numeric_columns, text_rows
-from penumbral.render.document import METHOD_TITLE, Document, Table
+from penumbral.render.document import METHOD_TITLE, Document, TitledTable
 from penumbral.render.inert import inert
 from penumbral.render.presentable import Presentable
 from penumbral.render.roles import role_lines
@@ -35,7 +35,7 @@ def paragraph(text: str, most_lines: int | None = None) -> str:
     )
 
 
-def table_text(table: Table, most: int | None = None) -> str:
+def table_text(table: TitledTable, most: int | None = None) -> str:
     """Lay a table out in columns: all its rows, or the first ``most``."""
     most = most if most and table.frame.height > most else None
     rows = [list(map(inert, row)) for row in (table.titles, *text_rows(table, most))]

@@ -2,12 +2,12 @@
 
 import polars as pl
 
-from penumbral.render.document import Table
+from penumbral.render.document import TitledTable
 from penumbral.sets.array import FuzzyArray
 from penumbral.sets.display import cell_text
 
 
-def tuples_table(title: str, sets: FuzzyArray, *, corner: str = "item") -> Table:
+def tuples_table(title: str, sets: FuzzyArray, *, corner: str = "item") -> TitledTable:
     """Return the array as a wide table, whose caption says what a cell holds."""
     family = sets.family
     columns = {
@@ -19,4 +19,4 @@ def tuples_table(title: str, sets: FuzzyArray, *, corner: str = "item") -> Table
     frame = pl.DataFrame({"name": sets.items, **columns}).cast(pl.String)
     degrees = ", ".join(family.degree_names)
     caption = f"Each cell is {family}: ({degrees}{'; radius' * family.circular})."
-    return Table(title, frame, caption=caption, header=[corner, *sets.criteria])
+    return TitledTable(title, frame, caption=caption, header=[corner, *sets.criteria])

@@ -14,7 +14,7 @@ from rich.cells import cell_len
 from penumbral.errors import InputError, Speller
 from penumbral.options.spelling import as_flag, spelled
 from penumbral.render.cells import cell_text, text_rows, without_lists
-from penumbral.render.document import Document, Table
+from penumbral.render.document import Document, TitledTable
 from penumbral.render.presentable import Presentable
 from penumbral.render.record import (
     columns_table,
@@ -36,7 +36,7 @@ def workbook_bytes(result: Presentable, speller: Speller = as_flag) -> bytes:
     return sheets_bytes(list(_tables(result, result.document(), speller)), speller)
 
 
-def sheets_bytes(tables: Sequence[Table], speller: Speller = as_flag) -> bytes:
+def sheets_bytes(tables: Sequence[TitledTable], speller: Speller = as_flag) -> bytes:
     for table in tables:
         _check_fits(table)
     content = io.BytesIO()
@@ -47,10 +47,10 @@ def sheets_bytes(tables: Sequence[Table], speller: Speller = as_flag) -> bytes:
     return content.getvalue()
 
 
-def _tables(result: Presentable, document: Document, speller: Speller) -> Iterator[Table]:
+def _tables(result: Presentable, document: Document, speller: Speller) -> Iterator[TitledTable]:
     whole = result.table()
     copy = next((table for table in document.tables if _restates(table, whole)), None)
-    yield Table("Result", whole)
+    yield TitledTable("Result", whole)
     yield from (table for table in document.tables if table is not copy)
     about = [("answer", spelled(sentence, speller)) for sentence in document.summary]
     about += [("method", spelled(sentence, speller)) for sentence in document.method]
@@ -68,7 +68,7 @@ def _tables(result: Presentable, document: Document, speller: Speller) -> Iterat
     yield from document.steps
 
 
-def _restates(table: Table, whole: pl.DataFrame) -> bool:
+def _restates(table: TitledTable, whole: pl.DataFrame) -> bool:
     """Say whether ``table`` is the result itself, arranged for reading: most columns are its."""
     if table.frame.height != whole.height:
         return False
@@ -76,7 +76,7 @@ def _restates(table: Table, whole: pl.DataFrame) -> bool:
     return shared > max(table.frame.width, whole.width) / 2
 
 
-def _check_fits(table: Table) -> None:
+def _check_fits(table: TitledTable) -> None:
     frame = without_lists(table.frame)
     too_long = any(
         (column.str.len_chars() > _EXCEL_TEXT).any()
@@ -101,7 +101,7 @@ def _sheet_name(book: Any, title: str) -> str:
     return name
 
 
-def _write_sheet(book: Any, table: Table, speller: Speller) -> None:
+def _write_sheet(book: Any, table: TitledTable, speller: Speller) -> None:
     sheet = book.add_worksheet(_sheet_name(book, table.title))
     sample = text_rows(table, 200)
     for index, (title, column) in enumerate(
@@ -124,7 +124,7 @@ def _write_sheet(book: Any, table: Table, speller: Speller) -> None:
         sheet.write_string(table.frame.height + 2, 0, remark)
 
 
-def _number_format(column: pl.Series, table: Table) -> str:
+def _number_format(column: pl.Series, table: TitledTable) -> str:
     digits = table.digits_of(column.name)
     if column.name in table.shares:
         return f"{0:.{digits}%}"

@@ -7,7 +7,7 @@ from penumbral.clustering.views import answer, tables
 from penumbral.clustering.views.families import families_sentence, families_tables
 from penumbral.clustering.views.steps import partitions_table, step_tables
 from penumbral.origin import Kind
-from penumbral.render.document import Document, Table
+from penumbral.render.document import Document, TitledTable
 from penumbral.render.tuples import tuples_table
 
 _PRINTED_CELLS = 400
@@ -31,7 +31,7 @@ def describe(result: Clustering) -> Document:
     )
 
 
-def printed_tables(result: Clustering) -> list[Table]:
+def printed_tables(result: Clustering) -> list[TitledTable]:
     """Put a small table of degrees first, as a paper does."""
     document, sets = describe(result), result.sets
     degrees = result.profiles is not None and Kind.DEGREES in result.profiles.kinds
@@ -40,7 +40,7 @@ def printed_tables(result: Clustering) -> list[Table]:
     return [tuples_table("Decision matrix", sets), *document.tables, *document.steps]
 
 
-def _tables(result: Clustering) -> Iterator[Table]:
+def _tables(result: Clustering) -> Iterator[TitledTable]:
     if result.solutions:
         yield from tables.solutions_tables(result)
     yield tables.groups_table(result)

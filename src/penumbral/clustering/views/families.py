@@ -9,7 +9,7 @@ from penumbral.clustering.closure.steps import partitions
 from penumbral.clustering.record import Clustering
 from penumbral.clustering.views.steps import NAMED_ITEMS, members_text, partitions_table
 from penumbral.errors import counted
-from penumbral.render.document import Table
+from penumbral.render.document import TitledTable
 from penumbral.render.sentences import joined
 
 _PAIRED_ITEMS = 6
@@ -57,10 +57,10 @@ def _likeness(first: Clustering, other: Clustering) -> str:
     return f"{but}the partitions into {joined(differing)} groups differ"
 
 
-def families_tables(result: Clustering) -> list[Table]:
+def families_tables(result: Clustering) -> list[TitledTable]:
     results = (result, *result.variants)
     tables = [
-        Table(
+        TitledTable(
             "Groups by family",
             families_frame(result),
             caption="Agreement is the adjusted Rand index with the first row.",
@@ -74,7 +74,7 @@ def families_tables(result: Clustering) -> list[Table]:
             partitions_table(each).frame.insert_column(0, pl.lit(str(each.family)).alias("family"))
             for each in results
         ]
-        tables.append(Table("Partitions by family", pl.concat(cuts)))
+        tables.append(TitledTable("Partitions by family", pl.concat(cuts)))
     return tables
 
 
@@ -88,9 +88,9 @@ def _groups(result: Clustering) -> str:
     )
 
 
-def _coefficients(results: tuple[Clustering, ...]) -> Table:
+def _coefficients(results: tuple[Clustering, ...]) -> TitledTable:
     items = results[0].items
     pairs = list(combinations(range(len(items)), 2))
     rows = [(str(each.family), *(each.coefficients()[pair] for pair in pairs)) for each in results]
     header = ["family", *(f"{items[j]}–{items[k]}" for j, k in pairs)]
-    return Table("Coefficients by family", pl.DataFrame(rows, orient="row"), header=header)
+    return TitledTable("Coefficients by family", pl.DataFrame(rows, orient="row"), header=header)

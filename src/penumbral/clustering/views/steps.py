@@ -11,7 +11,7 @@ from penumbral.clustering.closure.relation import alpha_cut
 from penumbral.clustering.closure.steps import Partition, Steps, partitions
 from penumbral.clustering.hierarchy import levels
 from penumbral.clustering.record import Clustering
-from penumbral.render.document import Table, matrix_table
+from penumbral.render.document import TitledTable, matrix_table
 
 NAMED_ITEMS = 20
 """Up to this many items, a partition is written out by its members."""
@@ -41,7 +41,7 @@ def interval_text(above: float, up_to: float) -> str:
     return f"{'(' if above else '['}{above:.{digits}f}, {up_to:.{digits}f}]"
 
 
-def partitions_table(result: Clustering) -> Table:
+def partitions_table(result: Clustering) -> TitledTable:
     """Return every α-cut of a result by the closure, with the result's own one marked."""
     found = levels(result.linkage)
     frame = pl.DataFrame({"α above": found.above, "up to": found.up_to, "groups": found.counts})
@@ -55,14 +55,14 @@ def partitions_table(result: Clustering) -> Table:
     mark = pl.when(pl.col("groups") == result.n_clusters).then(
         pl.lit("chosen" if given else "suggested")
     )
-    return Table("Partitions", frame.with_columns(note=mark.otherwise(pl.lit(""))))
+    return TitledTable("Partitions", frame.with_columns(note=mark.otherwise(pl.lit(""))))
 
 
-def step_tables(result: Clustering, steps: Steps) -> list[Table]:
+def step_tables(result: Clustering, steps: Steps) -> list[TitledTable]:
     items, tables = result.items, []
     if steps.raw_correlation is not None:
         tables += [
-            Table(
+            TitledTable(
                 "Energies E",
                 pl.DataFrame({"item": items, "energy": steps.energy}),
                 caption=_ENERGY
@@ -125,23 +125,23 @@ def _members(partition: Partition) -> str:
     return members_text(partition.groups)
 
 
-def _cut_table(items: tuple[str, ...], steps: Steps, level: Partition) -> Table:
+def _cut_table(items: tuple[str, ...], steps: Steps, level: Partition) -> TitledTable:
     together = alpha_cut(steps.closure, (level.above + level.up_to) / 2).astype(np.int64)
     title = f"α-cut for α in {interval_text(level.above, level.up_to)}"
     return matrix_table(title, together, items, items, caption=f"{_members(level)}. {_CUT}")
 
 
-def _levels_table(steps: Steps) -> Table:
+def _levels_table(steps: Steps) -> TitledTable:
     rows = [(cut.above, cut.up_to, len(cut.groups), _members(cut)) for cut in steps.levels]
     frame = pl.DataFrame(rows, ["α above", "up to", "groups", "partition"], orient="row")
-    return Table("Partitions of the closure", frame)
+    return TitledTable("Partitions of the closure", frame)
 
 
-def _merges_table(result: Clustering) -> Table:
+def _merges_table(result: Clustering) -> TitledTable:
     names = [*result.items, *(f"merge {step}" for step in range(1, len(result.items)))]
     rows = [
         (step, names[int(left)], names[int(right)], height, int(size))
         for step, (left, right, height, size) in enumerate(result.linkage.tolist(), start=1)
     ]
     frame = pl.DataFrame(rows, ["merge", "joins", "and", "height", "items"], orient="row")
-    return Table(f"Merges of the {result.method} linkage", frame)
+    return TitledTable(f"Merges of the {result.method} linkage", frame)

@@ -18,7 +18,7 @@ from penumbral.clustering.description.traits import VOTES, part_name
 from penumbral.clustering.record import Clustering
 from penumbral.clustering.views.answer import side
 from penumbral.origin import Kind
-from penumbral.render.document import Table, matrix_table
+from penumbral.render.document import TitledTable, matrix_table
 
 _GROUPS_ACROSS = 30
 """A table with a column a group has this many of the largest."""
@@ -47,9 +47,9 @@ def groups_frame(result: Clustering) -> pl.DataFrame:
     )
 
 
-def groups_table(result: Clustering) -> Table:
+def groups_table(result: Clustering) -> TitledTable:
     frame = groups_frame(result)
-    return Table(
+    return TitledTable(
         "Groups",
         frame if result.given_names else frame.drop("name"),
         caption=f"{'Shares are weighted. ' * result.is_weighted}Staying is the share of the "
@@ -59,16 +59,16 @@ def groups_table(result: Clustering) -> Table:
     )
 
 
-def traits_table(result: Clustering) -> Table:
+def traits_table(result: Clustering) -> TitledTable:
     rows = [
         (_group(result, t.group), t.criterion, t.difference, t.figures, t.answers)
         for t in result.traits
     ]
     header = ["group", "criterion", "difference", "group against the rest", "answers"]
-    return Table("What sets each group apart", pl.DataFrame(rows, header, orient="row"))
+    return TitledTable("What sets each group apart", pl.DataFrame(rows, header, orient="row"))
 
 
-def consensus_tables(result: Clustering) -> Iterator[Table]:
+def consensus_tables(result: Clustering) -> Iterator[TitledTable]:
     found = result.consensus
     agreed = [(each, True) for each in found.supported] + [(each, False) for each in found.rejected]
     sides = "A side is yes or no, or one half of a scale."
@@ -85,7 +85,7 @@ def consensus_tables(result: Clustering) -> Iterator[Table]:
         yield _by_group(result, "The most divisive", "side", divisive, caption)
 
 
-def solutions_tables(result: Clustering) -> Iterator[Table]:
+def solutions_tables(result: Clustering) -> Iterator[TitledTable]:
     rows = [
         (
             each.n_groups,
@@ -96,7 +96,7 @@ def solutions_tables(result: Clustering) -> Iterator[Table]:
         )
         for each in result.solutions
     ]
-    yield Table(
+    yield TitledTable(
         "Numbers of groups compared",
         pl.DataFrame(rows, ["groups", "sizes", "explained", "stability", "note"], orient="row"),
         digits=2,
@@ -111,7 +111,7 @@ def solutions_tables(result: Clustering) -> Iterator[Table]:
         yield matrix_table(title, fewer.moves_to(more), names[0], names[1], corner="group")
 
 
-def questions_table(result: Clustering, profiles: Profiles) -> Table:
+def questions_table(result: Clustering, profiles: Profiles) -> TitledTable:
     """Return every group's answers to every criterion."""
     rows = [
         (criterion, figure, values, profiles.answers[:, column])
@@ -128,7 +128,7 @@ def questions_table(result: Clustering, profiles: Profiles) -> Table:
     )
 
 
-def background_tables(result: Clustering) -> Iterator[Table]:
+def background_tables(result: Clustering) -> Iterator[TitledTable]:
     """Yield the test of every describing column, and the cross tables of the strongest."""
     ranked = sorted(
         result.cross_tables, key=lambda each: (not each.is_significant(), -each.strength)
@@ -146,7 +146,7 @@ def background_tables(result: Clustering) -> Iterator[Table]:
         for each in ranked
     ]
     effective = " Bases are effective ones, which allow for the weights." * result.is_weighted
-    yield Table(
+    yield TitledTable(
         "Background",
         pl.DataFrame(
             rows, ["column", "strength", "p", "significant", "base by group"], orient="row"
@@ -180,7 +180,7 @@ def _bases(table: CrossTable) -> str:
     return " / ".join(f"{base:,.0f}{'*' * int(is_small)}" for base, is_small in bases)
 
 
-def _cross_table(result: Clustering, table: CrossTable) -> Table:
+def _cross_table(result: Clustering, table: CrossTable) -> TitledTable:
     values = np.vstack([table.overall, table.values]).T * (100 if table.answers else 1)
     figures = [f"% {answer}" for answer in table.answers] or ["mean"]
     found = _with_overall(result, {table.text: figures}, [*values], [table.counts] * len(figures))
@@ -194,21 +194,23 @@ def _cross_table(result: Clustering, table: CrossTable) -> Table:
     )
 
 
-def comparison_table(result: Clustering, comparison: Agreement) -> Table:
+def comparison_table(result: Clustering, comparison: Agreement) -> TitledTable:
     title = f"Groups against {comparison.name}"
     caption = _WITHHELD * (comparison.counts["items"].sum() < len(result.items))
     counts = comparison.counts.with_columns(pl.col("label").fill_null("(blank)"))
     labels, columns = np.unique(counts["label"].to_numpy(), return_inverse=True)
     if len(labels) > _LABELS_ACROSS:
         frame = counts.with_columns(pl.col("group") + 1)
-        return Table(title, frame, header=["group", comparison.name, "items"], caption=caption)
+        return TitledTable(
+            title, frame, header=["group", comparison.name, "items"], caption=caption
+        )
     cells = np.zeros((result.n_clusters, len(labels)), dtype=np.int64)
     np.add.at(cells, (counts["group"].to_numpy(), columns), counts["items"].to_numpy())
     names = [str(_group(result, group)) for group in range(result.n_clusters)]
     return matrix_table(title, cells, names, labels.tolist(), corner="group", caption=caption)
 
 
-def items_table(result: Clustering) -> Table:
+def items_table(result: Clustering) -> TitledTable:
     frame, groups = result.table(), range(result.n_clusters if result.is_fuzzy else 0)
     memberships = {f"membership_{group + 1}": f"in {result.names[group]}" for group in groups}
     front = [key for key in ("item", "group", "name") if key in frame.columns[:3]]
@@ -219,7 +221,7 @@ def items_table(result: Clustering) -> Table:
     if memberships:
         caption = "The percentages say how far the item belongs to each group."
         frame = frame.drop("coefficient", "next_coefficient")
-    return Table(
+    return TitledTable(
         "Items",
         frame.select(*front, *memberships, pl.exclude(*front, *memberships)),
         caption=caption,
@@ -267,12 +269,12 @@ def _with_overall(
     front: dict[str, Sequence[str]],
     rows: Sequence[Floats],
     answers: Sequence[NDArray[Any]],
-) -> Table:
+) -> TitledTable:
     """Lay out rows of a figure for all items and each group, with the answers behind them."""
     values = np.array(rows).T[: _GROUPS_ACROSS + 1]
     columns = [*front.values(), *values, [*map(_by_slashes, answers)]]
     weighted = ", with the items' weights" * result.is_weighted
-    return Table(
+    return TitledTable(
         "",
         pl.DataFrame({str(key): column for key, column in enumerate(columns)}, nan_to_null=True),
         digits=1,
@@ -287,7 +289,7 @@ def _by_group(
     heading: str,
     sides: Sequence[tuple[Statement, bool]],
     caption: str,
-) -> Table:
+) -> TitledTable:
     """Lay out statements with a side each, and the shares and counts that take it."""
     shares = np.array([each.support if is_top else each.rejection for each, is_top in sides])
     figures = {f"group {g}": column for g, column in enumerate(shares.T[:_GROUPS_ACROSS].round(9))}
@@ -299,7 +301,7 @@ def _by_group(
         for own, bases in zip(np.nan_to_num(shares), answers, strict=True)
     ]
     front = {"statement": [each.criterion for each, _ in sides], heading: [side(*s) for s in sides]}
-    return Table(
+    return TitledTable(
         title,
         pl.DataFrame({**front, **figures, "answers": counts}, nan_to_null=True),
         caption=caption + " Shares are weighted." * result.is_weighted + _cut(result),

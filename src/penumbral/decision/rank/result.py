@@ -8,7 +8,7 @@ from penumbral.decision.rank.record import RankRecord
 from penumbral.decision.rank.views.document import describe, printed_tables
 from penumbral.decision.rank.views.payload import payload
 from penumbral.options.option import Job
-from penumbral.render.document import Document, Table
+from penumbral.render.document import Document, TitledTable
 from penumbral.render.result import Result
 
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ class RankResult(RankRecord, Result):
     def document(self) -> Document:
         return describe(self)
 
-    def printed_tables(self) -> list[Table]:
+    def printed_tables(self) -> list[TitledTable]:
         return printed_tables(self)
 
     def payload(self) -> dict[str, Any]:

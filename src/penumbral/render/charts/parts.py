@@ -8,7 +8,7 @@ from typing import Any
 import altair as alt
 import polars as pl
 
-from penumbral.render.document import Table
+from penumbral.render.document import TitledTable
 from penumbral.render.names import LONGEST_NAME
 
 CHOICE = "choice"
@@ -54,7 +54,7 @@ class Choice:
     """One entry of a section's list, with the words and tables that show while it is chosen."""
 
     name: str
-    tables: Sequence[Table] = ()
+    tables: Sequence[TitledTable] = ()
     summary: Sequence[str] = ()
 
 
@@ -82,7 +82,7 @@ class Section:
     choices: Sequence[Choice] = ()
     extent: str = ""
     slider: AlphaSlider | None = None
-    table: Table | None = None
+    table: TitledTable | None = None
     """One of the document's tables, by its title, that stands right under the first figure. If it
     is split by the names of ``choices``, it shows the rows of the chosen one."""
 

@@ -8,7 +8,7 @@ import polars as pl
 
 from penumbral.decision.rank.comparison import Comparison, Outcome
 from penumbral.decision.rank.request import Sweep
-from penumbral.render.document import Table, matrix_table
+from penumbral.render.document import TitledTable, matrix_table
 from penumbral.render.sentences import joined
 
 _ITEMS_ACROSS = 8
@@ -50,16 +50,16 @@ def comparison_sentences(comparison: Comparison) -> Iterator[str]:
         )
 
 
-def ranks_table(comparison: Comparison) -> Table:
+def ranks_table(comparison: Comparison) -> TitledTable:
     return _side_by_side("Ranks compared", comparison, comparison.ranks, "by")
 
 
-def orders_table(comparison: Comparison) -> Table:
+def orders_table(comparison: Comparison) -> TitledTable:
     first, *_ = comparison.outcomes.values()
     against = _against_first(comparison).select(*_COEFFICIENTS)
     orders = [_written(outcome, comparison) for outcome in comparison.outcomes.values()]
     itself = pl.DataFrame(dict.fromkeys(_COEFFICIENTS), against.schema)
-    return Table(
+    return TitledTable(
         "Orders compared",
         pl.DataFrame({"by": _headings(comparison), "order": orders}).hstack(
             pl.concat([itself, against])
@@ -69,7 +69,7 @@ def orders_table(comparison: Comparison) -> Table:
     )
 
 
-def comparison_details(comparison: Comparison) -> Iterator[Table]:
+def comparison_details(comparison: Comparison) -> Iterator[TitledTable]:
     """Yield the scores, and each coefficient for every pair."""
     yield _side_by_side("Scores compared", comparison, comparison.scores, "by")
     places, headings = (
@@ -101,7 +101,7 @@ def sweep_sentence(swept: Comparison, sweep: Sweep) -> str:
     return f"First place goes to {'; to '.join(runs)}."
 
 
-def sweep_tables(swept: Comparison, sweep: Sweep) -> Iterator[Table]:
+def sweep_tables(swept: Comparison, sweep: Sweep) -> Iterator[TitledTable]:
     varies = f"as {sweep.symbol} varies"
     yield _side_by_side(f"Ranks {varies}", swept, swept.ranks, "value")
     yield _side_by_side(f"Scores {varies}", swept, swept.scores, "value")
@@ -121,10 +121,12 @@ def _headings(comparison: Comparison) -> list[str]:
     return [outcome.heading for outcome in comparison.outcomes.values()]
 
 
-def _side_by_side(title: str, comparison: Comparison, frame: pl.DataFrame, corner: str) -> Table:
+def _side_by_side(
+    title: str, comparison: Comparison, frame: pl.DataFrame, corner: str
+) -> TitledTable:
     """A few items each have a column, as in a paper, and many each a row."""
     if len(frame) > _ITEMS_ACROSS:
-        return Table(title, frame, header=["item", *_headings(comparison)])
+        return TitledTable(title, frame, header=["item", *_headings(comparison)])
     values, items = frame.drop("item").to_numpy().T, frame["item"].to_list()
     return matrix_table(title, values, _headings(comparison), items, corner=corner)
 

@@ -15,7 +15,7 @@ from penumbral.decision.rank.record import RankRecord
 from penumbral.decision.rank.views import compared, firmness, panel
 from penumbral.decision.rank.views.steps import step_tables
 from penumbral.errors import Message, counted, option
-from penumbral.render.document import Document, Table
+from penumbral.render.document import Document, TitledTable
 from penumbral.render.sentences import joined
 from penumbral.render.tuples import tuples_table
 from penumbral.sets.display import cell_text
@@ -42,7 +42,7 @@ def describe(result: RankRecord) -> Document:
     return Document("Ranking", list(_summary(result)), tables, steps, list(_method(result)))
 
 
-def printed_tables(result: RankRecord) -> list[Table]:
+def printed_tables(result: RankRecord) -> list[TitledTable]:
     """Return the tables in a paper's order: the judgements, the working, then the results."""
     items, criteria = len(result.items), len(result.criteria)
     small = items <= limits.STEPS_ITEMS and items * criteria <= _PRINTED_CELLS
@@ -235,15 +235,15 @@ def _method(result: RankRecord) -> Iterator[str]:
         yield "Weights that would change the winner were not searched for."
 
 
-def _ranking(result: RankRecord) -> Table:
+def _ranking(result: RankRecord) -> TitledTable:
     frame = result.table().select("item", "rank", "score")
     if isinstance(scorer := result.ranking.scorer, Vikor):
         frame = frame.hstack(pl.DataFrame(dict(scorer.working(result.weights)))[result.order])
     header = {"score": "weighted average"} if result.scale else {}
-    return Table("Ranking", frame, decimals={"score": _decimals(result)}, header=header)
+    return TitledTable("Ranking", frame, decimals={"score": _decimals(result)}, header=header)
 
 
-def _criteria(result: RankRecord) -> Table:
+def _criteria(result: RankRecord) -> TitledTable:
     problem = result.ranking.problem
     columns = {"criterion": result.criteria, "better": np.where(problem.cost, "less", "more")}
     frame = pl.DataFrame({**columns, "weight": result.weights})
@@ -253,10 +253,10 @@ def _criteria(result: RankRecord) -> Table:
         )
         multiplied = problem.multiplies(result.ranking.method)
         frame = (frame.drop("weight") if multiplied else frame).with_columns(cells)
-    return Table("Criteria", frame)
+    return TitledTable("Criteria", frame)
 
 
-def _decision_matrix(result: RankRecord) -> Table:
+def _decision_matrix(result: RankRecord) -> TitledTable:
     """Plain numbers stand as they were given, and a panel's as their means."""
     matrix = result.ranking.problem.matrix
     table = tuples_table("Decision matrix", matrix.table)
@@ -273,7 +273,7 @@ def _decision_matrix(result: RankRecord) -> Table:
     return replace(table, frame=table.frame.with_columns(written), caption=caption)
 
 
-def _results(result: RankRecord) -> Iterator[Table]:
+def _results(result: RankRecord) -> Iterator[TitledTable]:
     """The table behind the headline comes first."""
     if result.comparison:
         yield compared.ranks_table(result.comparison)
@@ -284,17 +284,17 @@ def _results(result: RankRecord) -> Iterator[Table]:
         yield from compared.sweep_tables(result.parameter_sweep, result.request.sweep)
 
 
-def _comparison_details(result: RankRecord) -> Iterator[Table]:
+def _comparison_details(result: RankRecord) -> Iterator[TitledTable]:
     if result.comparison:
         yield from compared.comparison_details(result.comparison)
 
 
-def _dominated(result: RankRecord) -> Iterator[Table]:
+def _dominated(result: RankRecord) -> Iterator[TitledTable]:
     outcomes = [*result.compared.outcomes.values()]
     outcomes += result.swept.outcomes.values() if result.swept else ()
     rows = [(each.heading, *pair) for each in outcomes for pair in each.dominated.items()]
     if rows:
-        yield Table(
+        yield TitledTable(
             "Items that outrank a better one",
             pl.DataFrame(rows, ["by", "item", "better item"], orient="row"),
             caption="The better item is no worse on any criterion, and ahead on some.",

@@ -8,7 +8,7 @@ import polars as pl
 from penumbral.decision.methods.table import METHODS
 from penumbral.decision.rank.record import RankRecord, TippingPoint
 from penumbral.errors import Message, option
-from penumbral.render.document import Table
+from penumbral.render.document import TitledTable
 from penumbral.render.sentences import joined
 
 _DIGITS = range(3, 11)
@@ -28,7 +28,7 @@ def sentences(result: RankRecord) -> Iterator[str]:
     yield from _weight_sentences(result)
 
 
-def tables(result: RankRecord, by_method: bool) -> Iterator[Table]:
+def tables(result: RankRecord, by_method: bool) -> Iterator[TitledTable]:
     if result.is_large or len(result.items) == 1:
         return
     if by_method and not (result.comparison or result.scale or result.methods_agree):
@@ -64,12 +64,12 @@ def _agreement_sentence(result: RankRecord) -> str:
     return f"The methods disagree on the winner: {'; '.join(parts)}."
 
 
-def _verdicts_table(result: RankRecord) -> Table:
+def _verdicts_table(result: RankRecord) -> TitledTable:
     rows = [
         (METHODS[one.method].heading, "gives no ranking" if one.refusal else joined(one.winners))
         for one in result.agreement
     ]
-    return Table("Winner by method", pl.DataFrame(rows, ["method", "winner"], orient="row"))
+    return TitledTable("Winner by method", pl.DataFrame(rows, ["method", "winner"], orient="row"))
 
 
 def _reversal_sentences(result: RankRecord) -> Iterator[str]:
@@ -90,12 +90,12 @@ def _reversal_sentences(result: RankRecord) -> Iterator[str]:
         yield "Dropping any one losing item leaves first place as it is."
 
 
-def _reversal_tables(result: RankRecord) -> Iterator[Table]:
+def _reversal_tables(result: RankRecord) -> Iterator[TitledTable]:
     if len(result.reversals) > _TOLD_ONE_BY_ONE:
         rows = [(each.dropped, joined(each.winners)) for each in result.reversals]
         frame = pl.DataFrame(rows, ["without", "winner"], orient="row")
         caption = "" if result.dropping_losers.complete else "Not every losing item was tried."
-        yield Table("Losing items that decide the winner", frame, caption=caption)
+        yield TitledTable("Losing items that decide the winner", frame, caption=caption)
 
 
 def _weight_sentences(result: RankRecord) -> Iterator[str]:
@@ -119,7 +119,7 @@ def _weight_sentences(result: RankRecord) -> Iterator[str]:
         yield "These crisp weights start equal, and act on top of the fuzzy ones."
 
 
-def _weight_tables(result: RankRecord) -> Iterator[Table]:
+def _weight_tables(result: RankRecord) -> Iterator[TitledTable]:
     if not result.tipping_points:
         return
     stated = [(tip, *_stated(result, tip)) for tip in result.tipping_points]
@@ -127,7 +127,7 @@ def _weight_tables(result: RankRecord) -> Iterator[Table]:
         (tip.criterion, tip.weight, weight, weight - tip.weight, joined(winners))
         for tip, _, weight, winners in stated
     ]
-    yield Table(
+    yield TitledTable(
         "Weights that change the winner",
         pl.DataFrame(rows, ["criterion", "weight", "new weight", "change", "winner"], orient="row"),
         digits=max(digits for _, digits, _, _ in stated),

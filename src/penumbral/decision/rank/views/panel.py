@@ -11,7 +11,7 @@ from penumbral.decision.rank.record import RankRecord
 from penumbral.decision.rank.views.compared import written_order
 from penumbral.decision.rank.views.firmness import would_lead
 from penumbral.errors import counted
-from penumbral.render.document import Table
+from penumbral.render.document import TitledTable
 from penumbral.render.sentences import joined
 
 _MOST_JUDGES, _MOST_EFFORT = 50, 200_000
@@ -66,14 +66,14 @@ def judge_sentences(result: RankRecord) -> Iterator[str]:
         yield "Leaving out any one judge does not change first place."
 
 
-def judge_tables(result: RankRecord) -> Iterator[Table]:
+def judge_tables(result: RankRecord) -> Iterator[TitledTable]:
     if judges := shown_judges(result):
         rows = [
             (judge.name, _order(judge), joined(judge.winners_without or ["no ranking"]))
             for judge in judges.each
         ]
         columns = ["judge", "own order", "winner without this judge"]
-        yield Table("Each judge's order", pl.DataFrame(rows, columns, orient="row"))
+        yield TitledTable("Each judge's order", pl.DataFrame(rows, columns, orient="row"))
 
 
 def _winners(judge: Judge) -> tuple[str, ...]:

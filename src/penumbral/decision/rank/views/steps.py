@@ -7,7 +7,7 @@ import polars as pl
 from penumbral.decision.methods.aggregates import ArithmeticMean
 from penumbral.decision.methods.reference_points import TextbookTopsis, Topsis
 from penumbral.decision.rank.record import RankRecord
-from penumbral.render.document import Table, matrix_table
+from penumbral.render.document import TitledTable, matrix_table
 from penumbral.render.tuples import tuples_table
 from penumbral.sets.array import FuzzyArray
 from penumbral.sets.display import long_frame
@@ -27,7 +27,7 @@ def working(result: RankRecord) -> dict[str, object]:
     return {**arrays, **result.ranking.scorer.matrices(), "scores": _figures(result)}
 
 
-def step_tables(result: RankRecord, wide: bool) -> Iterator[Table]:
+def step_tables(result: RankRecord, wide: bool) -> Iterator[TitledTable]:
     """Yield the steps; arrays have a row a cell or, if ``wide``, a tuple a cell."""
     for key, sets in _arrays(result).items():
         if wide:
@@ -62,8 +62,8 @@ def _figures(result: RankRecord) -> pl.DataFrame:
     )
 
 
-def _table(title: str, frame: pl.DataFrame) -> Table:
-    return Table(title, frame, header=list(map(_in_words, frame.columns)))
+def _table(title: str, frame: pl.DataFrame) -> TitledTable:
+    return TitledTable(title, frame, header=list(map(_in_words, frame.columns)))
 
 
 def _in_words(key: str) -> str:

@@ -10,7 +10,7 @@ from penumbral.arrays import Floats
 from penumbral.decision.recognise.record import Recognition
 from penumbral.errors import counted
 from penumbral.render.cells import share_text
-from penumbral.render.document import Document, Table, matrix_table
+from penumbral.render.document import Document, TitledTable, matrix_table
 from penumbral.render.sentences import joined
 from penumbral.sets.correlation import energies, weighted_points
 
@@ -22,7 +22,7 @@ _HEADER = {"item": "sample", "runner_up": "runner-up", "runner_up_coefficient": 
 def describe(result: Recognition) -> Document:
     tables = [_matches(result)]
     if len(result.items) > _TOLD_ONE_BY_ONE:
-        tables.insert(0, Table("Samples by pattern", _most_matched(result), shares=["share"]))
+        tables.insert(0, TitledTable("Samples by pattern", _most_matched(result), shares=["share"]))
     if result.shares is not None and _is_a_wave(result):
         tables[0] = _shares_table(result, result.shares)
     steps = list(_steps(result)) if result.settings["steps"] else []
@@ -47,11 +47,11 @@ def payload(result: Recognition) -> dict[str, Any]:
     return found
 
 
-def _shares_table(result: Recognition, shares: pl.DataFrame) -> Table:
+def _shares_table(result: Recognition, shares: pl.DataFrame) -> TitledTable:
     weighted = (
         "Shares are without weights. " if result.item_weights is None else "Shares are weighted. "
     )
-    return Table(
+    return TitledTable(
         "Groups before and now",
         shares.clone().insert_column(1, result.counts()["samples"]),
         caption=f"{weighted}The change is in points, with its 95% interval for two separate "
@@ -76,7 +76,7 @@ def _changes(result: Recognition) -> Iterator[str]:
         yield "No group's share has changed by more than chance."
 
 
-def _matches(result: Recognition) -> Table:
+def _matches(result: Recognition) -> TitledTable:
     frame = result.table()
     if result.memberships is not None:
         figures = ["membership", "runner_up", "margin"]
@@ -86,7 +86,7 @@ def _matches(result: Recognition) -> Table:
     frame = frame.select("item", "pattern", *figures)
     if any(cautions := _caution_cells(result)):
         frame = frame.with_columns(caution=pl.Series(cautions))
-    return Table("Matches", frame, header=_HEADER)
+    return TitledTable("Matches", frame, header=_HEADER)
 
 
 def _caution_cells(result: Recognition) -> list[str | None]:
@@ -209,9 +209,11 @@ def _working(result: Recognition) -> dict[str, Floats]:
     return found
 
 
-def _steps(result: Recognition) -> Iterator[Table]:
+def _steps(result: Recognition) -> Iterator[TitledTable]:
     working, samples, patterns = _working(result), result.items, result.patterns
-    yield Table("Weights", pl.DataFrame({"criterion": result.criteria, "weight": result.weights}))
+    yield TitledTable(
+        "Weights", pl.DataFrame({"criterion": result.criteria, "weight": result.weights})
+    )
     if "correlation" in working:
         yield matrix_table(
             "Energies",

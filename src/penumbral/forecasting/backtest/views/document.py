@@ -19,7 +19,7 @@ from penumbral.forecasting.views.words import (
     title_of,
     when,
 )
-from penumbral.render.document import Document, Table
+from penumbral.render.document import Document, TitledTable
 from penumbral.render.sentences import joined
 
 _SIGNIFICANT = 0.05
@@ -58,13 +58,13 @@ def labels(result: BacktestRecord) -> list[str]:
     return [*result.labels[result.compared], *pair]
 
 
-def _window_table(result: BacktestRecord, name: str) -> Table:
+def _window_table(result: BacktestRecord, name: str) -> TitledTable:
     frame = result.forecasts(name)
     frame = frame.with_columns(pl.col("model").replace(result.labels, labels(result)))
     header = {"ds": "date" if result.chosen.table.dated else "step", "y": "actual"}
     header |= {"cutoff": "last seen", **range_titles(result.levels, result.quantiles)}
     digits = decimals_for(frame["y"].to_numpy())
-    return Table(f"Forecasts of each window of {name}", frame, digits, header=header)
+    return TitledTable(f"Forecasts of each window of {name}", frame, digits, header=header)
 
 
 def _design(result: BacktestRecord) -> str:

@@ -19,7 +19,7 @@ from penumbral.forecasting.views.words import (
     title_of,
     when,
 )
-from penumbral.render.document import Document, Table
+from penumbral.render.document import Document, TitledTable
 from penumbral.render.sentences import joined
 
 SAVED_LABEL = "saved forecast"
@@ -46,7 +46,7 @@ def labels(result: SavedRecord) -> list[str]:
     return [SAVED_LABEL, *(naive_phrase(model, frequency) for model in result.lineup.pair)]
 
 
-def step_table(result: SavedRecord) -> Table:
+def step_table(result: SavedRecord) -> TitledTable:
     """Return each step's forecast and ranges beside the value that came."""
     is_many, bounds = len(result.ids) > 1, pl.col("^forecast-.*$")
     error = (pl.col("forecast") - pl.col("y")).alias("error")
@@ -54,7 +54,7 @@ def step_table(result: SavedRecord) -> Table:
     frame = in_shown_units(frame, result.unit)
     header = {"unique_id": "series", "y": "actual", "error": "forecast − actual"}
     header["ds"] = "date" if result.chosen.table.dated else result.chosen.table.frequency.unit
-    return Table(
+    return TitledTable(
         "Forecast and actual",
         frame if is_many else frame.drop("unique_id"),
         decimals_for(frame["y"].to_numpy()),

@@ -9,7 +9,7 @@ import polars as pl
 from penumbral.forecasting.backtest.record import ScoredRecord
 from penumbral.forecasting.backtest.views.verdicts import verdict_table
 from penumbral.forecasting.views.words import decimals_for
-from penumbral.render.document import Table
+from penumbral.render.document import TitledTable
 
 _TITLES = {
     "unique_id": "series",
@@ -32,10 +32,12 @@ _TEST = (
 _WINS = "The last column is the percentage of series on which it beats both naive ones."
 
 
-def score_tables(result: ScoredRecord, names: Sequence[str], labels: Sequence[str]) -> list[Table]:
+def score_tables(
+    result: ScoredRecord, names: Sequence[str], labels: Sequence[str]
+) -> list[TitledTable]:
     """Return the measures of each series and model, after their means if there are many series."""
 
-    def table(title: str, frame: pl.DataFrame, *captions: str) -> Table:
+    def table(title: str, frame: pl.DataFrame, *captions: str) -> TitledTable:
         if result.unit.is_percentage:
             frame = frame.with_columns(pl.col("mae", "rmse", "bias") * result.unit.scale)
             captions += ("MAE, RMSE and bias are in percentage points.",)
@@ -68,10 +70,10 @@ def _named(result: ScoredRecord, frame: pl.DataFrame, names: Sequence[str]) -> p
     return frame.with_columns(model=pl.Series(names).gather(place)).filter(~is_twin)
 
 
-def _table(title: str, frame: pl.DataFrame, caption: str) -> Table:
+def _table(title: str, frame: pl.DataFrame, caption: str) -> TitledTable:
     header = [_TITLES.get(name, name.replace("coverage-", "in ")) for name in frame.columns]
     digits = max(decimals_for(frame["mae"].to_numpy()) - 1, 2)
-    return Table(
+    return TitledTable(
         title,
         frame,
         digits,

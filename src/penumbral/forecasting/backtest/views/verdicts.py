@@ -8,7 +8,7 @@ import polars as pl
 from penumbral.arrays import Floats
 from penumbral.forecasting.backtest.record import ScoredRecord
 from penumbral.forecasting.views.words import beside_naive, decimals_for, difference, off_by
-from penumbral.render.document import Table
+from penumbral.render.document import TitledTable
 from penumbral.render.sentences import joined
 
 
@@ -69,7 +69,7 @@ def _lean(result: ScoredRecord, bias: float) -> str:
     return f"{difference(abs(bias), result.unit)} too {'high' if bias > 0 else 'low'}"
 
 
-def verdict_table(result: ScoredRecord, labels: Sequence[str]) -> Table:
+def verdict_table(result: ScoredRecord, labels: Sequence[str]) -> TitledTable:
     """Return each series' error by the best model, with its bias, beside the better naive one."""
     model, judged, unit = best(result)[0], result.judged, result.unit
     biases = result.scores["bias"][:, model]
@@ -92,4 +92,6 @@ def verdict_table(result: ScoredRecord, labels: Sequence[str]) -> Table:
         caption += " A series with many zeros is judged by RMSE, since MAE rewards a forecast of 0."
     frame = pl.DataFrame(columns)
     digits = max(decimals_for(frame["error"].to_numpy()) - 1, 2)
-    return Table(f"Each series, by {labels[model]}", frame, digits, caption, amounts=["error"])
+    return TitledTable(
+        f"Each series, by {labels[model]}", frame, digits, caption, amounts=["error"]
+    )

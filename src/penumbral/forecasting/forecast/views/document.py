@@ -20,7 +20,7 @@ from penumbral.forecasting.forecast.views.steps import order_table, step_payload
 from penumbral.forecasting.forecast.views.summary import series_summary
 from penumbral.forecasting.forecast.views.tables import forecast_table, periods_table, totals_table
 from penumbral.forecasting.views.words import title_of
-from penumbral.render.document import Document, Table
+from penumbral.render.document import Document, TitledTable
 
 FORMAT = 1
 """The version of the JSON object, which ``backtest`` reads back."""
@@ -84,7 +84,7 @@ def payload(result: ForecastRecord) -> dict[str, Any]:
     return found
 
 
-def _order_tables(result: ForecastRecord) -> list[Table]:
+def _order_tables(result: ForecastRecord) -> list[TitledTable]:
     """Return the errors at each order, if several were asked for, for a sample of the series."""
     if not result.other_orders:
         return []

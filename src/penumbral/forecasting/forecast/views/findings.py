@@ -20,7 +20,7 @@ from penumbral.forecasting.views.words import (
     season_name,
     when,
 )
-from penumbral.render.document import Table
+from penumbral.render.document import TitledTable
 from penumbral.render.sentences import joined
 
 TOLD_HOLIDAYS = 3  # In a sentence. The table has them all.
@@ -65,7 +65,7 @@ def _holidays(series: SeriesForecast, findings: Findings) -> list[str]:
     return [f"The holidays that matter most: {joined(told)}."]
 
 
-def finding_tables(series: SeriesForecast, findings: Findings) -> list[Table]:
+def finding_tables(series: SeriesForecast, findings: Findings) -> list[TitledTable]:
     """Return the seasons and the holidays that auto found."""
     digits, tables = decimals_for(series.values), []
     for season in findings.seasons:
@@ -78,10 +78,12 @@ def finding_tables(series: SeriesForecast, findings: Findings) -> list[Table]:
             }
         )
         header = ["when", "effect %" if season.multiplicative else "effect"]
-        tables.append(Table(title, frame, 1 if season.multiplicative else digits, header=header))
+        tables.append(
+            TitledTable(title, frame, 1 if season.multiplicative else digits, header=header)
+        )
     if findings.holidays:
         frame = pl.DataFrame(map(asdict, findings.holidays))
-        tables.append(Table("Holidays", frame, digits, header={"count": "days seen"}))
+        tables.append(TitledTable("Holidays", frame, digits, header={"count": "days seen"}))
     return tables
 
 

@@ -32,7 +32,7 @@ from penumbral.render.charts.style import (
     ORANGE,
     chart_of,
 )
-from penumbral.render.document import Table
+from penumbral.render.document import TitledTable
 
 _FITTED_POINTS = 150
 _RULES = 8
@@ -56,17 +56,17 @@ def model_figures(result: ForecastRecord, shown: list[SeriesForecast]) -> list[F
     return figures
 
 
-def model_tables(series: SeriesForecast) -> list[Table]:
+def model_tables(series: SeriesForecast) -> list[TitledTable]:
     """Return the series' recent errors, its holidays, and a published model's strongest rules."""
     tables, digits = [], decimals_for(series.values)
     if check := series.check:
         names = [f"{series.model.label} model", naive_phrase(check.naive_model, series.frequency)]
         frame = pl.DataFrame({"forecast": names, "mean error": [check.mae, check.naive_mae]})
-        tables.append(Table("Errors in the backtest", frame, digits))
+        tables.append(TitledTable("Errors in the backtest", frame, digits))
     if series.findings:
         tables += reversed(finding_tables(series, replace(series.findings, seasons=())))
     if fit := series.rule_fit:
-        tables.append(Table("Strongest rules", _strongest_rules(fit), digits))
+        tables.append(TitledTable("Strongest rules", _strongest_rules(fit), digits))
     return tables
 
 

@@ -8,7 +8,7 @@ from penumbral.forecasting.forecast.record import ForecastRecord
 from penumbral.forecasting.forecast.views.rules import table_sentences
 from penumbral.forecasting.forecast.views.summary import SAME_TOTAL, chance_text, total_summary
 from penumbral.forecasting.views.words import capacity_text, expected, step_noun, steps_text, when
-from penumbral.render.document import Table
+from penumbral.render.document import TitledTable
 from penumbral.render.sentences import joined
 
 RISK_TITLE = "Chance of exceeding the capacity"
@@ -94,12 +94,14 @@ def _stopped(result: ForecastRecord) -> list[str]:
     ]
 
 
-def stopped_table(result: ForecastRecord) -> Table:
+def stopped_table(result: ForecastRecord) -> TitledTable:
     """Return the series that ended before the others, with their last times."""
     table, places = result.chosen.table, np.flatnonzero(result.steps_behind)
     ends = table.time_column(table.ends[result.chosen.rows[places]])
     header = {"unique_id": "series", "ds": "last value"}
-    return Table(STOPPED_TITLE, pl.DataFrame([result.ids.gather(places), ends]), header=header)
+    return TitledTable(
+        STOPPED_TITLE, pl.DataFrame([result.ids.gather(places), ends]), header=header
+    )
 
 
 def _at_risk(result: ForecastRecord) -> list[str]:
@@ -134,7 +136,7 @@ def _peaks(result: ForecastRecord) -> Floats:
     return np.fmax.reduce(result.chances, axis=1)
 
 
-def risk_table(result: ForecastRecord) -> Table:
+def risk_table(result: ForecastRecord) -> TitledTable:
     """Return each series that has a capacity, those most likely to exceed it first."""
     table, chances = result.chosen.table, result.chances
     worst = np.nan_to_num(chances, nan=-1).argmax(axis=1)
@@ -147,7 +149,7 @@ def risk_table(result: ForecastRecord) -> Table:
         f"{noun}s above": np.nansum(chances, axis=1),
     }
     frame = pl.DataFrame(columns, nan_to_null=True).drop_nulls("highest chance")
-    return Table(
+    return TitledTable(
         RISK_TITLE,
         frame.sort("highest chance", descending=True, maintain_order=True),
         1,

@@ -8,7 +8,7 @@ from penumbral.errors import counted
 from penumbral.forecasting.forecast.record import SeriesForecast
 from penumbral.forecasting.models.auto.findings import Findings, Rule
 from penumbral.forecasting.views.words import decimals_for, difference, step_noun, steps_text
-from penumbral.render.document import Table
+from penumbral.render.document import TitledTable
 
 TOLD_RULES = 3  # In sentences. The table has them all.
 LEAST_TOLD = 0.01  # A smaller share is not worth a sentence.
@@ -85,7 +85,7 @@ def _idle_variables(series: SeriesForecast, findings: Findings) -> list[str]:
     return sentences
 
 
-def rule_tables(shown: Sequence[SeriesForecast], *, named: bool) -> list[Table]:
+def rule_tables(shown: Sequence[SeriesForecast], *, named: bool) -> list[TitledTable]:
     """Return the rules with weight, and the parts of each forecast. ``named`` adds the series."""
     found = [(series, series.findings) for series in shown if series.findings]
     if not found:
@@ -104,7 +104,7 @@ def rule_tables(shown: Sequence[SeriesForecast], *, named: bool) -> list[Table]:
     in_points = " Amounts are in percentage points." * any(
         each.unit.is_percentage for each in shown
     )
-    rule_table = Table(
+    rule_table = TitledTable(
         "Rules",
         rules,
         digits,
@@ -116,7 +116,7 @@ def rule_tables(shown: Sequence[SeriesForecast], *, named: bool) -> list[Table]:
         pinned=1 + named,
         split_by=split_by,
     )
-    split_table = Table(
+    split_table = TitledTable(
         "Level, season and rules",
         parts,
         digits,

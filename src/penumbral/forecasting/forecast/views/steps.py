@@ -16,7 +16,7 @@ from penumbral.forecasting.metrics import in_sample_errors
 from penumbral.forecasting.models.interface import Model
 from penumbral.forecasting.models.published.model import RuleFit
 from penumbral.forecasting.views.words import decimals_for
-from penumbral.render.document import Table
+from penumbral.render.document import TitledTable
 
 _SCORES = {
     "circular": "(μ − ν + √(2r)·(2p − 1)) / 3",
@@ -34,33 +34,35 @@ _WEIGHINGS = {
 }
 
 
-def step_tables(series: SeriesForecast) -> list[Table]:
+def step_tables(series: SeriesForecast) -> list[TitledTable]:
     """Return every table that a hand calculation of this series would pass through."""
     digits = max(decimals_for(series.values), 2)
     tables = []
     if fit := series.rule_fit:
-        tables.append(Table("Intervals and sets", _sets(fit), digits))
+        tables.append(TitledTable("Intervals and sets", _sets(fit), digits))
         if fit.model.has_triangles:
             tables += _degree_tables(series, fit, digits)
         tables += [
-            Table("States", _points(series, "state", _states(fit)), digits),
-            Table(f"Rules of order {fit.model.order}", _rules(series, fit)),
-            Table("Rule groups", _groups(fit), digits, _group_caption(fit)),
+            TitledTable("States", _points(series, "state", _states(fit)), digits),
+            TitledTable(f"Rules of order {fit.model.order}", _rules(series, fit)),
+            TitledTable("Rule groups", _groups(fit), digits, _group_caption(fit)),
         ]
     if series.findings:
         tables += finding_tables(series, series.findings)
     errors = pl.DataFrame([asdict(series.in_sample)], dict.fromkeys(("rmse", "afe"), pl.Float64))
     tables += [
-        Table("Fitted values (in sample)", _points(series, "fitted", series.fitted), digits),
-        Table("Errors (in sample)", errors, digits, _SEEN, ["RMSE", "AFE %"]),
+        TitledTable("Fitted values (in sample)", _points(series, "fitted", series.fitted), digits),
+        TitledTable("Errors (in sample)", errors, digits, _SEEN, ["RMSE", "AFE %"]),
     ]
     if fit:
-        tables.append(Table("How each forecast was reached", _reached(series, fit), digits, _FED))
+        tables.append(
+            TitledTable("How each forecast was reached", _reached(series, fit), digits, _FED)
+        )
     when = {"ds": "date" if series.times.dtype.is_temporal() else "step"}
     return [replace(table, header=table.header or when) for table in tables]
 
 
-def order_table(series: SeriesForecast, models: Sequence[Model]) -> Table:
+def order_table(series: SeriesForecast, models: Sequence[Model]) -> TitledTable:
     """Return the in-sample errors of one model at several orders: the paper's Table 8."""
     errors = (in_sample_errors(series.values, m.explain(series.history).fitted) for m in models)
     rows = [(m.options["order"], *astuple(each)) for m, each in zip(models, errors, strict=True)]
@@ -68,7 +70,9 @@ def order_table(series: SeriesForecast, models: Sequence[Model]) -> Table:
         rows, {"order": pl.Int64, "rmse": pl.Float64, "afe": pl.Float64}, orient="row"
     )
     digits = max(decimals_for(series.values), 2)
-    return Table("Errors by order (in sample)", frame, digits, _SEEN, ["order", "RMSE", "AFE %"])
+    return TitledTable(
+        "Errors by order (in sample)", frame, digits, _SEEN, ["order", "RMSE", "AFE %"]
+    )
 
 
 def step_payload(series: SeriesForecast) -> dict[str, Any]:
@@ -96,18 +100,20 @@ def step_payload(series: SeriesForecast) -> dict[str, Any]:
     return steps
 
 
-def _degree_tables(series: SeriesForecast, fit: RuleFit, digits: int) -> list[Table]:
+def _degree_tables(series: SeriesForecast, fit: RuleFit, digits: int) -> list[TitledTable]:
     model = fit.model
     formulas = f"μ = height − {model.epsilon:g}, ν = 1 − μ, score = {_SCORES[model.name]}"
     if model.has_radius:
         formulas += f" with p = {model.p:g}; r is the distance from (μ, ν) to the set's centre"
     caption = f"{formulas}. A value's state is the set in which it scores highest."
     degrees = _degrees(series, fit).rename({"mu": "μ", "nu": "ν"})
-    tables = [Table("Degrees and scores in each set", degrees, max(digits, 4), caption)]
+    tables = [TitledTable("Degrees and scores in each set", degrees, max(digits, 4), caption)]
     if model.has_radius:
         caption = "A centre is the mean of a set's degrees, and its radius is their greatest r."
         header = ["set", "centre μ", "centre ν", "radius"]
-        tables.append(Table("Centres and radii of the sets", _circles(fit), 4, caption, header))
+        tables.append(
+            TitledTable("Centres and radii of the sets", _circles(fit), 4, caption, header)
+        )
     return tables
 
 

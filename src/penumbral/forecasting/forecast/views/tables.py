@@ -14,10 +14,10 @@ from penumbral.forecasting.views.words import (
     step_noun,
     steps_text,
 )
-from penumbral.render.document import Table
+from penumbral.render.document import TitledTable
 
 
-def forecast_table(result: ForecastRecord) -> Table:
+def forecast_table(result: ForecastRecord) -> TitledTable:
     """Return a row for each series and step: its time, the forecast, any chance, the ranges."""
     frame, table, many = result.table(), result.chosen.table, len(result.chosen) > 1
     header = {"unique_id": "series", "ds": time_title(result), **_range_titles(result, "forecast")}
@@ -30,7 +30,7 @@ def forecast_table(result: ForecastRecord) -> Table:
         frame = frame.with_columns(pl.col("ds").dt.replace_time_zone(None))
     if table.frequency.unit in ("day", "business day") and table.dated:
         frame = frame.insert_column(2, frame["ds"].dt.strftime("%a").alias("day"))
-    shown = Table(
+    shown = TitledTable(
         "Forecast",
         frame if many else frame.drop("unique_id"),
         header=header,
@@ -43,23 +43,25 @@ def forecast_table(result: ForecastRecord) -> Table:
     )
 
 
-def totals_table(result: ForecastRecord) -> Table | None:
+def totals_table(result: ForecastRecord) -> TitledTable | None:
     """Return each series' total over the horizon, the sums first; None if none has one."""
     frame = result.totals_table().drop_nulls("total")
     if not frame.height:
         return None
     frame = _sums_first(frame, result)
     title = f"Totals over {steps_text(result.h, result.chosen.table.frequency)}"
-    shown = Table(title, frame, header={"unique_id": "series", **_range_titles(result, "total")})
+    shown = TitledTable(
+        title, frame, header={"unique_id": "series", **_range_titles(result, "total")}
+    )
     return _in_units(shown, [name for name in frame.columns if name.startswith("total")], result)
 
 
-def periods_table(result: ForecastRecord) -> Table | None:
+def periods_table(result: ForecastRecord) -> TitledTable | None:
     """Return each series' totals by calendar period, if they were asked for."""
     if (frame := result.period_totals) is None:
         return None
     many, period = len(result.chosen) > 1, result.settings["totals_by"]
-    shown = Table(
+    shown = TitledTable(
         f"Totals by {period}",
         _sums_first(frame, result) if many else frame.drop("unique_id"),
         caption=f"Each step counts in the {period} of its date. A {period} that the forecast does "
@@ -93,7 +95,7 @@ def _capacity_title(result: ForecastRecord) -> str:
     return capacity_text(result.capacities[place], result.chosen.units[place])
 
 
-def _in_units(shown: Table, amounts: list[str], result: ForecastRecord) -> Table:
+def _in_units(shown: TitledTable, amounts: list[str], result: ForecastRecord) -> TitledTable:
     """Show percentages as such, counts with a decimal or two, and other values to four digits."""
     frame, units = shown.frame, result.chosen.units
     in_percent = [unit.is_percentage for unit in units]
