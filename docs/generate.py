@@ -77,6 +77,7 @@ def _signature(name: str, function: object) -> str:
         if each.name != "self"
     ]
     text = name + str(signature.replace(parameters=bare, return_annotation=signature.empty))
+    text = re.sub(r"<function (\w+) at \w+>", r"\1", text)
     return textwrap.fill(text, 96, subsequent_indent="    ", break_on_hyphens=False)
 
 

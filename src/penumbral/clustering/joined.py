@@ -51,7 +51,7 @@ class JoinedTable:
         if kind == "xlsx":
             from penumbral.render.workbook import sheets_bytes
 
-            return sheets_bytes([document.Table("Joined", self.frame)])
+            return sheets_bytes([document.TitledTable("Joined", self.frame)])
         self.frame.write_parquet(content := io.BytesIO())
         return content.getvalue()
 

@@ -27,7 +27,7 @@ def describe(result: Clustering) -> Document:
         list(_tables(result)),
         step_tables(result, result.steps) if result.steps else (),
         method=[*reasons, *_checks(result)],
-        main=1 + 2 * bool(result.solutions),
+        main=3 if result.solutions or result.variants else 1,
     )
 
 

@@ -30,38 +30,29 @@ _MAIN_TABLES = 3
 def describe(result: ForecastRecord) -> Document:
     """Return the forecast in words and tables."""
     count = len(result.chosen)
-    behind = [*_order_tables(result), *rule_tables(result.told(), named=count > 1)]
     if count == 1:
         series = result.series()
-        steps = step_tables(series) if result.steps else []
         title = title_of("Forecast", series.name, result.origin)
-        totals = totals_table(result) if result.quantiles else None
-        tables = [*filter(None, [periods_table(result), totals]), forecast_table(result), *behind]
         summary = [*period_sentences(result, 0), *series_summary(series), *ended_sentences(result)]
-        return Document(
-            title, summary, tables, steps, main=min(len(tables) - len(behind), _MAIN_TABLES)
-        )
-    steps = [
-        replace(table, title=f"{series.name}: {table.title}")
-        for series in _stepped(result)
-        for table in step_tables(series)
-    ]
-    overviews = [
-        periods_table(result),
-        risk_table(result) if result.capacity else None,
-        totals_table(result),
-        stopped_table(result) if np.count_nonzero(result.steps_behind) > NAMED_SERIES else None,
-    ]
-    tables = [*filter(None, overviews), forecast_table(result), *behind]
-    sums = ("", " and their total", " and their sums")[min(result.chosen.sums, 2)]
-    title = f"Forecast of {result.chosen.parts:,} series{sums}"
-    return Document(
-        title,
-        many_summary(result),
-        tables,
-        steps,
-        main=min(len(tables) - len(behind), _MAIN_TABLES),
-    )
+        steps = step_tables(series) if result.steps else []
+        overviews = [periods_table(result), totals_table(result) if result.quantiles else None]
+    else:
+        sums = ("", " and their total", " and their sums")[min(result.chosen.sums, 2)]
+        title, summary = f"Forecast of {result.chosen.parts:,} series{sums}", many_summary(result)
+        steps = [
+            replace(table, title=f"{series.name}: {table.title}")
+            for series in _stepped(result)
+            for table in step_tables(series)
+        ]
+        overviews = [
+            periods_table(result),
+            risk_table(result) if result.capacity else None,
+            totals_table(result),
+            stopped_table(result) if np.count_nonzero(result.steps_behind) > NAMED_SERIES else None,
+        ]
+    main = [*filter(None, overviews), forecast_table(result), *_order_tables(result)]
+    tables = [*main, *rule_tables(result.told(), named=count > 1)]
+    return Document(title, summary, tables, steps, main=min(len(main), _MAIN_TABLES))
 
 
 def payload(result: ForecastRecord) -> dict[str, Any]:
