@@ -39,7 +39,7 @@ oldest-check:
 	$(PYTHON) -m venv .venv-oldest
 	.venv-oldest/bin/pip install --quiet --editable ".[test]" \
 		$$(grep -oE '"[a-z0-9-]+(\[[a-z,]+\])?>=[0-9.]+' pyproject.toml | tr -d '"' | sed 's/>=/==/')
-	.venv-oldest/bin/pytest
+	.venv-oldest/bin/pytest --numprocesses auto
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv

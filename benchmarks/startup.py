@@ -28,8 +28,8 @@ def seconds(command: list[object], repeats: int, **environment: str) -> float:
 def row(name: str, arguments: list[object], library: str) -> list[str]:
     with tempfile.TemporaryDirectory() as empty:
         first = seconds([PENUMBRAL, *arguments], 1, NUMBA_CACHE_DIR=empty)
-        warm = seconds([PENUMBRAL, *arguments], 9, NUMBA_CACHE_DIR=empty)
-    peer = seconds([sys.executable, "-c", f"import {library}"], 9)
+        warm = seconds([PENUMBRAL, *arguments], 5, NUMBA_CACHE_DIR=empty)
+    peer = seconds([sys.executable, "-c", f"import {library}"], 5)
     beside = f"`import {library}`: {peer:.3f} s"
     return [
         name,
