@@ -234,7 +234,8 @@ def test_years_without_holidays_get_a_note():
     frame = table([np.resize([5, 6, 7], 150)], weeks(150, np.datetime64("2021-06-07")))
     assert "known there in 2 years from 2023 to 2024" in pn.forecast(frame, holidays="UA").notes[-1]
     assert not pn.forecast(frame, holidays="US").notes
-    assert_allclose(pn.forecast(frame, holidays="BV").prediction.mean, 6, atol=1.5)
+    without_any = table([np.resize([5, 6, 7], 90)], weeks(90, np.datetime64("2023-01-02")))
+    assert_allclose(pn.forecast(without_any, holidays="UA").prediction.mean, 6, atol=1.5)
 
 
 def test_no_rule_is_told_as_learned_from_nothing():
