@@ -80,9 +80,9 @@ def _pandas_columns(frame: Any) -> list[pl.Series]:
 def _from_pandas(column: Any, label: object) -> pl.Series:
     name = " ".join(map(str, label)) if isinstance(label, tuple) else str(label)
     if isinstance(column.dtype, np.dtype) and column.dtype.kind in "biuf":
-        return pl.Series(name, column.to_numpy())
+        return pl.Series(name, _aligned(column.to_numpy()))
     if column.dtype.kind == "m":
-        return pl.Series(name, column.to_numpy(dtype="timedelta64[ms]"))
+        return pl.Series(name, _aligned(column.to_numpy(dtype="timedelta64[ms]")))
     if column.dtype.kind == "M":
         return _from_pandas_times(column, name)
     # Without pyarrow Polars takes only NumPy's types, so the rest goes by its distinct values.
@@ -96,9 +96,14 @@ def _from_pandas(column: Any, label: object) -> pl.Series:
     return pl.Series(name, [*values, None], strict=False).gather(codes)
 
 
+def _aligned(values: np.ndarray) -> np.ndarray:
+    """Dask may hand over numbers at any address, and Polars then panics."""
+    return np.require(values, requirements=["C", "A"])
+
+
 def _from_pandas_times(column: Any, name: str) -> pl.Series:
     zone = getattr(column.dtype, "tz", None)
-    times = pl.Series(name, column.to_numpy(dtype="datetime64[us]"))
+    times = pl.Series(name, _aligned(column.to_numpy(dtype="datetime64[us]")))
     try:
         return times if zone is None else times.dt.convert_time_zone(str(zone))
     except pl.exceptions.PolarsError:
